@@ -1,0 +1,70 @@
+// `npm run build`: bundles everything that runs, so the package has no dependencies and its runtime can be copied into a git directory.
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { hashOf } from '../core/hash.js';
+import { EVENT_SCHEMA } from '../journal/schema.js';
+import { licenceNotices } from './notices.js';
+
+/** Large and rarely needed, so each is a bundle of its own: by the import that loads it, its file and its entry point. */
+const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
+  cosmiconfig: ['cosmiconfig', 'cosmiconfig'],
+  execa: ['execa', 'execa'],
+  'simple-git': ['simple-git', 'simple-git'],
+  './secretlint.js': ['secretlint', 'src/secrets/secretlint.ts'],
+  '../journal/compile-schema.js': ['ajv', 'src/journal/compile-schema.ts'],
+};
+
+const splitOff: Plugin = {
+  name: 'split off',
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ path, kind }) => {
+      const part = kind === 'dynamic-import' ? LOADED_ON_DEMAND[path] : undefined;
+      return part && { path: `./${part[0]}.cjs`, external: true };
+    });
+  },
+};
+
+function precompileSchema(): void {
+  const ajv = new Ajv2020({ allErrors: true, allowUnionTypes: true, code: { source: true } });
+  mkdirSync('.generated', { recursive: true });
+  writeFileSync('.generated/event-validator.cjs', standaloneCode(ajv, ajv.compile(EVENT_SCHEMA)));
+}
+
+function buildId(): string {
+  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((path) => join('src', path)).filter((path) => statSync(path).isFile());
+  return hashOf([...sources.sort(), 'package.json', 'package-lock.json'].map((path) => readFileSync(path, 'utf8')).join('\0'), 16);
+}
+
+const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  metafile: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
+  logLevel: 'warning',
+  supported: { 'dynamic-import': false },
+  define: { BUILD_ID: JSON.stringify(buildId()), VERSION: JSON.stringify(version) },
+  // cosmiconfig's loader for TypeScript config, which is never called.
+  external: ['typescript'],
+  alias: { '@secretlint/profiler': './src/build/no-profiler.ts' },
+} satisfies BuildOptions;
+
+rmSync('dist', { recursive: true, force: true });
+precompileSchema();
+const results = await Promise.all([
+  build({ ...common, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...common, entryPoints: { main: 'src/main.ts', index: 'src/index.ts' }, plugins: [splitOff] }),
+  build({ ...common, entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)) }),
+]);
+chmodSync('dist/cli.cjs', 0o755);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
