@@ -1,0 +1,36 @@
+// Where things live, relative to the root of the work tree.
+export const HANDOFF_FILE = 'HANDOFF.md';
+export const HANDOFF_FOLDER = '.handoff';
+export const EVENTS_FOLDER = '.handoff/events';
+export const ARCHIVE_FOLDER = '.handoff/archive';
+export const CONFIG_FILE = '.handoff/config.json';
+export const SCHEMA_FILE = '.handoff/schema.json';
+export const HISTORY_FILE = '.handoff/HISTORY.md';
+export const FRAGMENTS_FOLDER = '.handoff/history';
+export const CHANGES_FOLDER = 'openspec/changes';
+export const ARCHIVED_CHANGES_FOLDER = 'openspec/changes/archive';
+export const PLAN_FILE = 'openspec/PLAN.md';
+/** In the git directory that all worktrees share. */
+export const RUNTIME_FOLDER = 'handoff-hooks';
+
+export function isBatch(path: string): boolean {
+  return /\.jsonl$/i.test(path);
+}
+
+export function isEventFile(path: string): boolean {
+  return path.startsWith(`${EVENTS_FOLDER}/`) && isBatch(path);
+}
+
+export function isFragment(path: string): boolean {
+  return path.startsWith(`${FRAGMENTS_FOLDER}/`) && path.endsWith('.md') && !path.endsWith('/README.md');
+}
+
+export function isHistoryFile(path: string): boolean {
+  return path === HISTORY_FILE || isFragment(path);
+}
+
+/** Splits a path into its folder ('' at the root) and its name. */
+export function splitPath(path: string): [folder: string, name: string] {
+  const slash = path.lastIndexOf('/');
+  return [path.slice(0, Math.max(slash, 0)), path.slice(slash + 1)];
+}

@@ -1,0 +1,48 @@
+import { UnreadableFile } from './errors.js';
+
+export interface Item {
+  name: string;
+  kind: 'file' | 'folder' | 'link';
+  /** Equal versions mean equal content. Different versions prove nothing. */
+  version: string;
+}
+
+/** A read-only view of files: the working tree, the index, a commit, or a merge that is not written yet. */
+export interface Snapshot {
+  /** Snapshots of one family hold mostly the same files under the same versions, so they share a cache. */
+  readonly family: string;
+  /** Changes whenever anything directly in the folder does. Cheaper than `list`. */
+  version(folder: string): Promise<string | undefined>;
+  /** Empty for a missing folder. */
+  list(folder: string): Promise<Item[]>;
+  /** Undefined for a missing file. Rejects with `UnreadableFile` for a link or a file past the size limit. */
+  read(path: string): Promise<Buffer | undefined>;
+}
+
+/** For callers to whom an unreadable file is as good as none, because another check reports it. */
+export function ignoreUnreadable(error: unknown): undefined {
+  if (error instanceof UnreadableFile) return undefined;
+  throw error;
+}
+
+export async function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<string, Item>> {
+  return new Map((await snapshot.list(folder).catch(ignoreUnreadable))?.map((item) => [item.name, item]));
+}
+
+export async function filesUnder(snapshot: Snapshot, folder: string): Promise<string[]> {
+  const items = [...(await itemsByName(snapshot, folder)).values()];
+  const nested = await Promise.all(items.map(async ({ name, kind }) => (kind === 'folder' ? filesUnder(snapshot, `${folder}/${name}`) : [`${folder}/${name}`])));
+  return nested.flat();
+}
+
+/** The files under `folder` that were added, removed or may have changed. Folders with equal versions are not entered. */
+export async function changedFiles(before: Snapshot, after: Snapshot, folder: string): Promise<string[]> {
+  const [was, is] = await Promise.all([itemsByName(before, folder), itemsByName(after, folder)]);
+  const names = [...is.keys(), ...[...was.keys()].filter((name) => !is.has(name))];
+  const nested = await Promise.all(names.filter((name) => was.get(name)?.version !== is.get(name)?.version).map(async (name) => {
+    const path = `${folder}/${name}`;
+    const kinds = [was.get(name)?.kind, is.get(name)?.kind];
+    return [...(kinds.includes('file') || kinds.includes('link') ? [path] : []), ...(kinds.includes('folder') ? await changedFiles(before, after, path) : [])];
+  }));
+  return nested.flat();
+}

@@ -1,0 +1,50 @@
+import { oneLine, splitLines, textOf } from '../core/text.js';
+
+export const TAGS = [
+  'openspec-propose', 'openspec-apply-change', 'spec-verify', 'spec-loop', 'openspec-archive-change', 'handoff-save', 'plan-mode',
+] as const;
+export type Tag = (typeof TAGS)[number];
+
+export interface HistoryLine {
+  /** `YYYY-MM-DD HH:MM` on the writer's clock. */
+  time: string;
+  tag: string;
+  outcome: string;
+}
+
+export function isTag(tag: string): tag is Tag {
+  return (TAGS as readonly string[]).includes(tag);
+}
+
+export function localMinute(date: Date): string {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
+
+export function formatLine(date: Date, tag: Tag, outcome: string): string {
+  return `${localMinute(date)}  ${tag.padEnd(21)}  ${oneLine(outcome)}`;
+}
+
+/** Undefined for a line of another shape, which is kept but means nothing to us. */
+export function parseLine(line: string): HistoryLine | undefined {
+  const [, day, minute, tag, outcome = ''] = /^(?:[-*] )?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)\S*\s+(\S+)\s*(.*)$/s.exec(line.trim()) ?? [];
+  return tag ? { time: `${day} ${minute}`, tag: tag.toLowerCase(), outcome } : undefined;
+}
+
+/** The non-blank lines of a history file, without the white space that editors add or strip. */
+export function linesOf(bytes: Buffer | undefined): string[] {
+  return splitLines(textOf(bytes)).map((line) => line.trimEnd()).filter(Boolean);
+}
+
+/** Sorts by time, stably. A line without a time stays behind the line that it followed. */
+export function sortByTime<T>(runs: readonly (readonly T[])[], textOfLine: (line: T) => string): T[] {
+  const timed = runs.flatMap((run) => {
+    let time = '';
+    return run.map((line) => {
+      // A clock that went back must not reorder one writer's lines.
+      const own = parseLine(textOfLine(line))?.time ?? '';
+      if (own > time) time = own;
+      return { time, line };
+    });
+  });
+  return timed.sort((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time))).map(({ line }) => line);
+}

@@ -1,0 +1,55 @@
+import { countBy, groupBy } from '../core/collections.js';
+import { oneLine, splitLines } from '../core/text.js';
+
+export interface Task {
+  number: string | undefined;
+  text: string;
+  done: boolean;
+}
+
+/** A list item that opens with a box of at most one mark. */
+const BOXED_ITEM = /^(?:[-*+]|(\d{1,9})[.)]) ?\[( ?)([^\] ]?) ?\](.*)$/;
+const NUMBERED_TEXT = /^(?:\*\*)?([A-Z]{0,2}\d+[a-z]?(?:\.\d+[a-z]?)*)[.:)]?(?:\*\*)?:?(?: (.*))?$/;
+
+export function parseTasks(markdown: string): Task[] {
+  const items = splitLines(markdown).filter((line) => line.includes('[')).flatMap((line) => {
+    const [item, ordinal, padding, mark, rest = ''] = BOXED_ITEM.exec(oneLine(line)) ?? [];
+    // `- [a](url)` is a link, but `- [ ](note)` is a task.
+    const isLink = /^[([]/.test(rest) && !(padding && !mark);
+    return item && !isLink ? [{ ordinal, text: rest.trim(), done: mark?.toLowerCase() === 'x' }] : [];
+  });
+  const ordinals = countBy(items, (item) => item.ordinal ?? '');
+  return items.map(({ ordinal, text, done }) => {
+    const [, number, rest = ''] = NUMBERED_TEXT.exec(text) ?? [];
+    if (number) return { number, text: rest, done };
+    // The marker of an ordered list is a task's number only if no other task has it.
+    return { number: ordinal && ordinals.get(ordinal) === 1 ? ordinal : undefined, text, done };
+  });
+}
+
+/** From the surest sign that two tasks are one to the weakest; the last pairs a done task that was both reworded and renumbered. */
+const LIKENESSES: ((task: Task) => string | undefined)[] = [
+  ({ number, text, done }) => `${done} ${number} ${text}`,
+  ({ text, done }) => (text ? `${done} ${text}` : undefined),
+  ({ text }) => text || undefined,
+  ({ number }) => number,
+  ({ done }) => (done ? 'done' : undefined),
+];
+
+/** The tasks that are done in `after` and were not before, however they were reworded, renumbered or moved. */
+export function newlyDone(before: readonly Task[], after: readonly Task[]): Task[] {
+  const unpaired = new Set(before);
+  const earlierSelf = new Map<Task, Task>();
+  for (const likeness of LIKENESSES) {
+    if (unpaired.size === 0) break;
+    const candidates = groupBy([...unpaired].reverse(), likeness);
+    candidates.delete(undefined);
+    for (const task of after) {
+      const match = earlierSelf.has(task) ? undefined : candidates.get(likeness(task))?.pop();
+      if (!match) continue;
+      earlierSelf.set(task, match);
+      unpaired.delete(match);
+    }
+  }
+  return after.filter((task) => task.done && !earlierSelf.get(task)?.done);
+}

@@ -1,0 +1,32 @@
+import { shorten } from '../core/text.js';
+import type { Tag } from './line.js';
+
+/** A state transition that a commit can show. */
+export type Transition =
+  | { tag: 'openspec-propose'; change: string; requirements: number; tasks: number }
+  | { tag: 'openspec-apply-change'; change: string; number: string | undefined; text: string }
+  | { tag: 'openspec-archive-change'; change: string }
+  | { tag: 'handoff-save'; file: string }
+  | { tag: 'plan-mode'; entry: string; from: string; to: string };
+
+const MAX_TASK_TEXT = 200;
+
+/** A task's text as its line shows it. A backslash keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown. */
+export function loggedText(text: string): string {
+  return shorten(text, MAX_TASK_TEXT).replace(/<(?=[a-z/!?])|(?<=\])\(/gi, '\\$&');
+}
+
+export function outcomeOf(transition: Transition & { tag: Tag }): string {
+  switch (transition.tag) {
+    case 'openspec-propose':
+      return `change "${transition.change}" created (${transition.requirements} req, ${transition.tasks} tasks)`;
+    case 'openspec-apply-change':
+      return `task ${transition.number ? `${transition.number} ` : ''}done: ${loggedText(transition.text)} (change "${transition.change}")`;
+    case 'openspec-archive-change':
+      return `change "${transition.change}" archived`;
+    case 'handoff-save':
+      return `${transition.file} created`;
+    case 'plan-mode':
+      return `entry ${transition.entry} ${transition.from} → ${transition.to}`;
+  }
+}

@@ -1,0 +1,39 @@
+import { addTo } from '../core/collections.js';
+import { type Entry, targetOf } from './entry.js';
+import { matchSessions } from './sessions.js';
+import { contextEnds, LISTS, reduceState } from './state.js';
+
+/**
+ * The ids of `seeds` and of every entry that must stay with them for the state to read the same:
+ * both ends of each reference and session, and the event that decides whether their context is closed.
+ */
+export function withChains(entries: readonly Entry[], seeds: Iterable<string>): Set<string> {
+  const needs = new Map<string, string[]>();
+  const tie = (a: string, b: string): void => {
+    addTo(needs, a, b);
+    addTo(needs, b, a);
+  };
+  const contexts = contextEnds(entries);
+  for (const [start, end] of matchSessions(entries)) tie(start.id, end.id);
+  for (const entry of entries) {
+    for (const ref of entry.refs ?? []) tie(entry.id, targetOf(ref));
+    const deciding = contexts.get(entry.context)?.deciding;
+    if (deciding) addTo(needs, entry.id, deciding.id);
+  }
+  const staying = new Set(seeds);
+  for (const id of staying) for (const needed of needs.get(id) ?? []) staying.add(needed);
+  return staying;
+}
+
+/** The entries from before `cutoff` (in microseconds) that can go without changing the state. */
+export function archivable(entries: readonly Entry[], cutoff: number): Entry[] {
+  const state = reduceState(entries);
+  const openContexts = new Set(state.contexts.map((item) => item.context));
+  const shown = [...LISTS.flatMap((list) => state[list]), ...state.contexts, ...state.hiddenBlockers]
+    .filter((item) => item.type !== 'validation' || openContexts.has(item.context));
+  const staying = withChains(entries, [
+    ...shown.flatMap((item) => [item.ref, ...item.twins ?? []]).map(targetOf),
+    ...entries.filter((entry) => entry.time >= cutoff).map((entry) => entry.id),
+  ]);
+  return entries.filter((entry) => !staying.has(entry.id));
+}

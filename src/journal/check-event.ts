@@ -1,0 +1,54 @@
+import type { ErrorObject, ValidateFunction } from 'ajv';
+import validateShape from '#event-validator';
+import { SCHEMA_FILE } from '../core/layout.js';
+import { MAX_NESTING } from '../core/limits.js';
+import { targetOf } from './entry.js';
+import { CONTEXT_STATUSES, type JournalEvent } from './event.js';
+import { instantOf } from './timestamp.js';
+
+function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
+}
+
+function describe({ instancePath, keyword, params, message }: ErrorObject): string {
+  const field = instancePath.slice(1).replaceAll('/', '.') || 'the event';
+  if (keyword === 'required') return `${field} lacks "${params.missingProperty}"`;
+  if (keyword === 'pattern' && params.pattern === '\\S') return `${field} must not be blank`;
+  if (keyword === 'const') return `${field} must be ${JSON.stringify(params.allowedValue)}`;
+  if (keyword === 'enum') return `${field} must be one of ${JSON.stringify(params.allowedValues)}`;
+  if (keyword === 'additionalProperties') return `${field} must not have "${params.additionalProperty}"`;
+  return `${field} ${message}`;
+}
+
+function schemaFaults(validate: ValidateFunction, value: unknown): string[] {
+  return validate(value) ? [] : (validate.errors ?? []).map(describe);
+}
+
+/** Everything that is wrong with one parsed line. `ownSchema` is the repository's, which may add rules. */
+export function eventFaults(value: unknown, ownSchema?: ValidateFunction): string[] {
+  if (nestsDeeperThan(value, MAX_NESTING)) return [`the event is past the limit of ${MAX_NESTING} levels of nesting`];
+  const faults = schemaFaults(validateShape, value);
+  const { ts, context_status: contextStatus } = (value ?? {}) as Partial<Record<string, unknown>>;
+  if (typeof ts === 'string' && instantOf(ts) === undefined) faults.push('ts must be an ISO 8601 time with a zone, such as 2026-07-05T14:31:00Z');
+  if (typeof contextStatus === 'string' && !CONTEXT_STATUSES.includes(contextStatus.toLowerCase())) {
+    faults.push(`context_status must be one of ${CONTEXT_STATUSES.join(', ')}`);
+  }
+  if (faults.length > 0) return faults;
+
+  const { id, resolves, supersedes } = value as JournalEvent;
+  const isOwn = (ref: string): boolean => targetOf(ref) === id;
+  if (resolves?.some(isOwn) || supersedes?.some(isOwn)) return [`event ${id} refers to itself`];
+  return ownSchema ? schemaFaults(ownSchema, value).map((fault) => `${fault} (a rule of ${SCHEMA_FILE})`) : faults;
+}
+
+const EMAIL_ADDRESS = /(?<=[\w+])(?<!\bgit)@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}\b/i;
+
+/** What is legal but unwise. */
+export function eventAdvice(event: JournalEvent, line: string): string[] {
+  const advice: string[] = [];
+  const agent = event.agent?.name;
+  if (!agent || agent === 'unknown-agent') advice.push('the event names no agent; pass --agent or set HANDOFF_AGENT when adding events');
+  if (line.includes('@') && EMAIL_ADDRESS.test(line)) advice.push('the event holds an e-mail address; keep personal data out of the journal');
+  return advice;
+}

@@ -1,0 +1,94 @@
+import { hashOf } from '../core/hash.js';
+import { contextOf, type JournalEvent } from './event.js';
+
+const CLOSED_STATUSES = new Set(['abandoned', 'cancelled', 'canceled', 'closed', 'complete', 'completed', 'done', 'merged', 'resolved', 'superseded']);
+
+/** What the state rules and the render need of an event, and where the event stands. */
+export interface Entry {
+  id: string;
+  ts: string;
+  /** Microseconds since 1970. */
+  time: number;
+  type: string;
+  summary: string;
+  context: string;
+  open: boolean;
+  contextStatus?: string | undefined;
+  agent?: string | undefined;
+  session?: string | undefined;
+  files?: string[] | undefined;
+  /** The next actions by position; null once closed. */
+  actions?: (string | null)[] | undefined;
+  /** What it resolves or supersedes. */
+  refs?: string[] | undefined;
+  /** Those of `refs` that name nothing in the journal. */
+  unknownRefs?: string[] | undefined;
+  /** A session end that names its start. */
+  paired?: boolean | undefined;
+  path: string;
+  line: number;
+}
+
+function unlessEmpty(list: string[] | undefined): string[] | undefined {
+  return list?.length ? list : undefined;
+}
+
+export function entryOf(event: JournalEvent, time: number, path: string, line: number): Entry {
+  return {
+    id: event.id,
+    ts: event.ts,
+    time,
+    type: event.type.toLowerCase(),
+    summary: event.summary,
+    context: contextOf(event.git),
+    open: !CLOSED_STATUSES.has(event.status?.trim().toLowerCase() ?? ''),
+    contextStatus: event.context_status?.toLowerCase(),
+    agent: event.agent?.name ?? undefined,
+    session: event.agent?.session ?? undefined,
+    files: unlessEmpty(event.files),
+    actions: unlessEmpty(event.next_actions),
+    refs: unlessEmpty(event.supersedes ? [...event.resolves ?? [], ...event.supersedes] : event.resolves),
+    paired: undefined,
+    unknownRefs: undefined,
+    path,
+    line,
+  };
+}
+
+export function oldestFirst(a: Entry, b: Entry): number {
+  return a.time - b.time || (a.id < b.id ? -1 : Number(a.id > b.id));
+}
+
+export function newestFirst(a: Entry, b: Entry): number {
+  return oldestFirst(b, a);
+}
+
+/** The newest `count` entries, newest first. Only those are sorted by the slow comparison. */
+export function newest(entries: readonly Entry[], count: number): Entry[] {
+  const cutoff = new Float64Array(entries.map((entry) => entry.time)).sort().at(-count) ?? -Infinity;
+  return entries.filter((entry) => entry.time >= cutoff).sort(newestFirst).slice(0, count);
+}
+
+export function actionRef(id: string, index: number): string {
+  return `${id}#next:${index + 1}`;
+}
+
+/** The id of the event that a reference points into. */
+export function targetOf(ref: string): string {
+  const hash = ref.indexOf('#');
+  return hash < 0 ? ref : ref.slice(0, hash);
+}
+
+const CHECKSUM_DIGITS = 12;
+const CHECKSUM_RANGE = 16 ** CHECKSUM_DIGITS;
+
+/** A 48-bit hash of an entry as parsed. It is part of the marker in HANDOFF.md, so the fields and their order are fixed. */
+export function checksumOf(entry: Entry): number {
+  const { id, ts, type, summary, context, open, contextStatus, agent, session, files, actions, refs } = entry;
+  return parseInt(hashOf(JSON.stringify([id, ts, type, summary, context, open, contextStatus, agent, session, files, actions, refs]), CHECKSUM_DIGITS), 16);
+}
+
+/** Checksums are summed so that neither the order of events nor their files matter. A negative one is taken out. */
+export function addChecksums(a: number, b: number): number {
+  return (a + b + CHECKSUM_RANGE) % CHECKSUM_RANGE;
+}

@@ -1,0 +1,55 @@
+import { jsonEscape } from '../core/text.js';
+
+export const EVENT_TYPES: readonly string[] = [
+  'session_start', 'session_end', 'status', 'plan', 'decision', 'change', 'validation', 'blocker', 'risk', 'question', 'todo', 'handoff',
+];
+export const CLOSING_CONTEXT_STATUSES: readonly string[] = ['closed', 'merged', 'abandoned'];
+export const CONTEXT_STATUSES: readonly string[] = ['active', ...CLOSING_CONTEXT_STATUSES];
+
+export interface GitPosition {
+  branch?: string | null;
+  commit?: string | null;
+  worktree?: string | null;
+  detached?: boolean | null;
+}
+
+/** One line of the journal, format version 1. */
+export interface JournalEvent {
+  v: 1;
+  id: string;
+  ts: string;
+  type: string;
+  summary: string;
+  details?: string;
+  status?: string;
+  context_status?: string;
+  agent?: { name?: string | null; model?: string | null; session?: string | null };
+  git?: GitPosition;
+  scope?: string[];
+  files?: string[];
+  tags?: string[];
+  next_actions?: string[];
+  resolves?: string[];
+  supersedes?: string[];
+  [field: string]: unknown;
+}
+
+/** Contexts that are no branch start with this or contain a space; a branch name can hold neither. */
+const DETACHED = 'detached:';
+
+export function contextOf(git: GitPosition | undefined): string {
+  if (git?.branch) return git.branch;
+  if (git?.detached) return DETACHED + (git.worktree ?? git.commit ?? 'unknown');
+  return git?.commit ? 'unknown branch' : 'outside git';
+}
+
+/** The git data that puts an event into the named context, if any can. */
+export function positionFor(context: string): GitPosition | undefined {
+  if (context.startsWith(DETACHED)) return { detached: true, worktree: context.slice(DETACHED.length) };
+  return context.includes(' ') ? undefined : { branch: context };
+}
+
+/** The event's line. Non-ASCII is escaped because the Python helper splits lines on U+2028 and U+0085. */
+export function serializeEvent(event: JournalEvent): string {
+  return JSON.stringify(event).replace(/[\u007f-\uffff]/g, jsonEscape);
+}

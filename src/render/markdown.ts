@@ -1,0 +1,58 @@
+import { plural } from '../core/text.js';
+import { NEWEST_KEPT } from '../journal/condense.js';
+import { newest } from '../journal/entry.js';
+import type { Journal } from '../journal/journal.js';
+import { type Item, itemOf, reduceState, type State } from '../journal/state.js';
+import { markdownName, markdownText } from './escape.js';
+import { withMarker } from './marker.js';
+import { minuteOf, RECENT_TITLE, type SectionName, sectionOf, TITLES } from './sections.js';
+
+const MAX_FILES = 15;
+
+export function markdownItem(item: Item): string {
+  const origin = [markdownName(item.context), ...(item.agent ? [markdownText(item.agent)] : []), minuteOf(item)];
+  const type = /^[a-z]+(?:[_-][a-z]+)*$/.test(item.type) ? `**${item.type}**` : markdownName(item.type);
+  return `- ${type} ${markdownText(item.summary)} (${origin.join(', ')})`;
+}
+
+function block(title: string, lines: string[], notes: string[]): string {
+  return [`## ${title}`, lines.length > 0 ? lines.join('\n') : 'None.', ...notes].join('\n\n');
+}
+
+function overview({ blockers, actions, work }: State): string {
+  const line = (label: string, items: Item[], noun: string): string => (
+    `- **${label}:** ${items[0] ? `${plural(items.length, noun)}. Newest: ${markdownText(items[0].summary)}` : 'nothing.'}`
+  );
+  return [line('Blocked', blockers, 'open item'), line('Next', actions, 'action'), line('Under way', work, 'item')].join('\n');
+}
+
+function filesBlock(journal: Journal): string {
+  const files = [...new Set(newest(journal.entries.filter((entry) => entry.files), NEWEST_KEPT).flatMap((entry) => entry.files ?? []))];
+  const more = files.length > MAX_FILES ? `${files.length - MAX_FILES} more. ` : '';
+  const notes = files.length > 0 ? [`${more}These come from the newest ${NEWEST_KEPT} events that name files: \`git handoff tail\` has the rest.`] : [];
+  return block('Recently changed / important files', files.slice(0, MAX_FILES).map((file) => `- ${markdownName(file)}`), notes);
+}
+
+function recentBlock(journal: Journal, limit: number): string {
+  const recent = newest(journal.entries, limit);
+  const more = journal.events - recent.length;
+  return block(RECENT_TITLE, recent.map(itemOf).map(markdownItem), more > 0 ? [`${more} more: \`git handoff tail --limit ${journal.events}\` prints them all.`] : []);
+}
+
+/** HANDOFF.md: a pure function of the set of events and `.handoff/config.json`. */
+export function renderHandoff(journal: Journal, limit: number = journal.settings.recent): string {
+  const state = reduceState(journal.entries);
+  const { trunk } = journal.settings;
+  const sections = (Object.keys(TITLES) as SectionName[]).map((name) => {
+    const { items, notes } = sectionOf(name, state, journal);
+    return block(TITLES[name], items.map((item) => markdownItem(item) + (name === 'contexts' ? '' : ` <!-- handoff-ref: ${item.ref} -->`)), notes);
+  });
+  return withMarker(journal.fingerprint, [
+    'Generated from the journal in `.handoff/events/`: do not edit, record changes with `git handoff add`. Times are UTC.',
+    ...(trunk ? [`This file is updated on ${markdownName(trunk)} only. On another branch, \`git handoff status\` has that branch's own state.`] : []),
+    overview(state),
+    ...sections,
+    filesBlock(journal),
+    recentBlock(journal, limit),
+  ].join('\n\n'));
+}
