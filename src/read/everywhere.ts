@@ -1,0 +1,55 @@
+import { mapInBatches } from '../core/collections.js';
+import { ARCHIVE_FOLDER, EVENTS_FOLDER, isEventFile } from '../core/layout.js';
+import { changedFiles, ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import type { Entry } from '../journal/entry.js';
+import { parseBatch } from '../journal/parse.js';
+import { applyReferences } from '../journal/references.js';
+import { mergeBases } from '../repo/commits.js';
+import { diskSnapshot } from '../repo/disk.js';
+import { commitOf } from '../repo/head.js';
+import type { Repository } from '../repo/repository.js';
+import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { uncommittedEventFiles } from '../repo/working-tree.js';
+import { type Worktree, worktreesOf } from '../repo/worktrees.js';
+import { entriesUnder } from './lookup.js';
+
+/** Only what `after` adds, so that an event which was reverted or archived here does not come back from an older branch. */
+async function addedEntries(before: Snapshot, after: Snapshot, paths: readonly string[]): Promise<Entry[]> {
+  const entriesOf = async (snapshot: Snapshot, path: string): Promise<Entry[]> => (
+    parseBatch(path, await snapshot.read(path).catch(ignoreUnreadable) ?? Buffer.alloc(0)).entries
+  );
+  return (await mapInBatches(paths.filter(isEventFile), 256, async (path) => {
+    const old = new Set((await entriesOf(before, path)).map((entry) => entry.id));
+    return (await entriesOf(after, path)).filter((entry) => !old.has(entry.id));
+  })).flat();
+}
+
+async function branchEntries(repo: Repository, worktrees: readonly Worktree[]): Promise<Entry[]> {
+  const head = await commitOf(repo, 'HEAD');
+  const unmerged = await repo.git(['for-each-ref', '--format=%(objectname)', ...(head ? [`--no-merged=${head}`] : []), 'refs/heads']);
+  const tips = [...new Set([...unmerged.split('\n'), ...worktrees.map(({ branch, commit }) => (branch ? '' : commit ?? ''))])].filter(Boolean);
+  let memo: TreeMemo = new Map();
+  return (await mapInBatches(tips, 8, async (tip) => {
+    repo.listener.progress(`reading ${tips.length} branches`);
+    if (memo.size > 200) memo = new Map();
+    const [base] = head ? await mergeBases(repo, head, tip) : [];
+    const [before, after] = [treeSnapshot(repo, base, memo), treeSnapshot(repo, tip, memo)];
+    return addedEntries(before, after, await changedFiles(before, after, EVENTS_FOLDER));
+  })).flat();
+}
+
+async function uncommittedEntries(repo: Repository, { repo: sibling, commit }: Worktree): Promise<Entry[]> {
+  if (!sibling || sibling.gitFolders.own === repo.gitFolders.own) return [];
+  return addedEntries(treeSnapshot(repo, commit), diskSnapshot(sibling), (await uncommittedEventFiles(sibling)).map(({ path }) => path));
+}
+
+/** `own`, a complete journal's entries, with the events of unmerged local branches and of sibling worktrees, committed or not. */
+export async function withEventsFromElsewhere(repo: Repository, snapshot: Snapshot, own: readonly Entry[]): Promise<Entry[]> {
+  if (!repo.inGit) return [...own];
+  const worktrees = await worktreesOf(repo);
+  const found = [await branchEntries(repo, worktrees), ...await mapInBatches(worktrees, 4, (worktree) => uncommittedEntries(repo, worktree))].flat();
+  const elsewhere = new Map(found.map((entry) => [entry.id, entry]));
+  for (const { id } of own) elsewhere.delete(id);
+  for (const { id } of await entriesUnder(repo, snapshot, ARCHIVE_FOLDER, new Set(elsewhere.keys()))) elsewhere.delete(id);
+  return applyReferences([...own, ...elsewhere.values()]).entries;
+}

@@ -1,0 +1,58 @@
+import { readPlainFile } from './files.js';
+import type { Repository } from './repository.js';
+
+export interface FileChange {
+  path: string;
+  /** The file's object id in each parent that has it. */
+  before: string[];
+  /** Undefined if it was removed. */
+  after: string | undefined;
+}
+
+export interface Commit {
+  oid: string;
+  parents: string[];
+  date: Date;
+  message: string;
+  /** With `--raw`; for a merge, only the files that differ from every parent's. */
+  files: FileChange[];
+}
+
+/** Overrides the settings by which a user's config could change what `git log` prints. */
+const PLAIN_OUTPUT = ['-z', '--no-show-signature', '--no-notes', '--no-color', '--no-follow', '--no-renames', '--no-abbrev', '--root', '--encoding=UTF-8'];
+
+function fileChange(record: string, path: string): FileChange {
+  const oids = record.split(' ').filter((field) => field.length >= 40).map((oid) => (/^0+$/.test(oid) ? undefined : oid));
+  return { path, after: oids.pop(), before: oids.filter((oid) => oid !== undefined) };
+}
+
+/** The commits that `git log <options> <revisions> -- <paths>` lists, parents first. */
+export async function readCommits(repo: Repository, options: readonly string[], revisions: readonly string[], paths: readonly string[]): Promise<Commit[]> {
+  const output = await repo.git(['log', ...PLAIN_OUTPUT, '--topo-order', '--reverse', '--format=%H %ct %P%n%B', ...options, ...revisions, '--', ...paths]);
+  const commits: Commit[] = [];
+  const records = output.split('\0').values();
+  for (const record of records) {
+    if (/^\n?:/.test(record)) {
+      commits.at(-1)?.files.push(fileChange(record, records.next().value ?? ''));
+    } else if (record.trim()) {
+      const text = record.trimStart();
+      const end = text.indexOf('\n');
+      const [oid = '', seconds, ...parents] = text.slice(0, end).trim().split(' ');
+      commits.push({ oid, parents, date: new Date(Number(seconds) * 1000), message: text.slice(end + 1), files: [] });
+    }
+  }
+  return commits;
+}
+
+export async function mergeBases(repo: Repository, ...commits: string[]): Promise<string[]> {
+  return (await repo.ask(['merge-base', '--all', ...commits]))?.split('\n') ?? [];
+}
+
+export async function isAncestor(repo: Repository, commit: string, descendant: string): Promise<boolean> {
+  return await repo.ask(['merge-base', '--is-ancestor', commit, descendant]) !== undefined;
+}
+
+/** The commits at which a shallow clone's history is cut off. They only seem to add all their files. */
+export function shallowCommits(repo: Repository): Set<string> {
+  return new Set(readPlainFile(repo.gitFolders.common, 'shallow')?.toString().split('\n').filter(Boolean));
+}

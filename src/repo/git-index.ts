@@ -1,0 +1,47 @@
+import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Sides } from '../merge/events.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { sameBytes } from '../core/text.js';
+import { readPlainFile } from './files.js';
+import type { Repository } from './repository.js';
+import { treeSnapshot } from './tree.js';
+
+const SIDE_OF_STAGE = [undefined, 'base', 'ours', 'theirs'] as const;
+
+/** The object ids of each conflicted path's three sides. */
+export async function unmergedFiles(repo: Repository): Promise<Map<string, Partial<Sides<string>>>> {
+  const files = new Map<string, Partial<Sides<string>>>();
+  for (const [, oid, stage, path = ''] of (await repo.git(['ls-files', '-uz'])).matchAll(/\d+ (\w+) (\d)\t([^\0]+)/g)) {
+    files.set(path, { ...files.get(path), [SIDE_OF_STAGE[Number(stage)] ?? 'base']: oid });
+  }
+  return files;
+}
+
+/** The index, less its conflicted paths. It is read through a copy, because git holds the lock on the real one while it merges. */
+export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
+  const index = resolve(repo.root, process.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'));
+  const folder = mkdtempSync(join(repo.gitFolders.own, 'handoff-hooks-index-'));
+  const env = { GIT_INDEX_FILE: join(folder, 'index') };
+  try {
+    if (existsSync(index)) copyFileSync(index, env.GIT_INDEX_FILE);
+    const tree = await repo.ask(['write-tree'], { env });
+    if (tree) return treeSnapshot(repo, tree);
+    await repo.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input: [...(await unmergedFiles(repo)).keys()].join('\0') });
+    return treeSnapshot(repo, await repo.git(['write-tree'], { env }));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Puts exactly these bytes into the index (undefined removes the path), whatever the working copies hold. */
+export async function stage(repo: Repository, files: ReadonlyMap<string, Buffer | undefined>): Promise<void> {
+  if (files.size === 0) return;
+  const args = await Promise.all([...files].map(async ([path, input]) => {
+    if (!input) return ['--force-remove', path, '--no-force-remove'];
+    const oid = await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input });
+    // Naming the path again records the working copy's stat data, without which plumbing sees it as modified.
+    return ['--cacheinfo', `100644,${oid},${path}`, ...(sameBytes(readPlainFile(repo.root, path), input) ? [path] : [])];
+  }));
+  await repo.git(['update-index', '--add', ...args.flat()]);
+}

@@ -1,0 +1,57 @@
+import { basename } from 'node:path';
+import type { GitPosition } from '../journal/event.js';
+import type { Repository } from './repository.js';
+import { unknownRevision } from './tree.js';
+
+const BRANCH_PREFIX = 'refs/heads/';
+
+export function branchOfRef(ref: string | undefined): string | undefined {
+  return ref?.startsWith(BRANCH_PREFIX) ? ref.slice(BRANCH_PREFIX.length) : undefined;
+}
+
+export function isRebasing(repo: Repository): boolean {
+  return repo.hasState('rebase-merge') || repo.hasState('rebase-apply');
+}
+
+/** The commit that a revision names, or undefined. */
+export async function commitOf(repo: Repository, revision: string): Promise<string | undefined> {
+  return /[\r\n]/.test(revision) ? undefined : (await repo.objects.read(`${revision}^{commit}`))?.oid;
+}
+
+/** The commit that a user named. */
+export async function requireCommit(repo: Repository, revision: string): Promise<string> {
+  const commit = repo.gitFolders && await commitOf(repo, revision);
+  if (!commit) throw unknownRevision(revision);
+  return commit;
+}
+
+/** Where work happens now. During a rebase that is the branch being rebased. Undefined outside git. */
+export async function currentPosition(repo: Repository): Promise<GitPosition | undefined> {
+  if (!repo.inGit) return undefined;
+  // rev-parse answers both at once, but fails on a branch with no commit yet.
+  const [commit, ref] = (await repo.ask(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']))?.split('\n') ?? [undefined, await repo.git(['symbolic-ref', 'HEAD'])];
+  const branch = branchOfRef(ref) ?? branchOfRef([...repo.state('rebase-merge/head-name'), ...repo.state('rebase-apply/head-name')][0]);
+  const { own, common } = repo.gitFolders;
+  return { ...(branch ? { branch } : { detached: true }), ...(commit && { commit }), worktree: own === common ? 'main' : basename(own) };
+}
+
+/** In trunk mode, the generated files are left alone everywhere but on the trunk. */
+export async function isOffTrunk(repo: Repository, trunk: string | undefined): Promise<boolean> {
+  return trunk !== undefined && repo.inGit && (await currentPosition(repo))?.branch !== trunk;
+}
+
+/** The local branch of that name and its remote-tracking branches, as commits. */
+export async function tipsOf(repo: Repository, branch: string): Promise<string[]> {
+  return (await repo.git(['for-each-ref', '--format=%(objectname)', BRANCH_PREFIX + branch, `refs/remotes/*/${branch}`])).split('\n').filter(Boolean);
+}
+
+/** The newest commit that `HEAD` shares with the trunk, or `HEAD` where the trunk is unknown. */
+export async function forkPoint(repo: Repository, trunk: string): Promise<string> {
+  return await repo.ask(['merge-base', 'HEAD', ...await tipsOf(repo, trunk)]) ?? 'HEAD';
+}
+
+/** The trunk, else what `origin/HEAD` names, else main and master. */
+export async function defaultBranches(repo: Repository, trunk: string | undefined): Promise<string[]> {
+  const named = trunk ?? (await repo.ask(['symbolic-ref', '-q', 'refs/remotes/origin/HEAD']))?.slice('refs/remotes/origin/'.length);
+  return named ? [named] : ['main', 'master'];
+}

@@ -1,0 +1,49 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { HANDOFF_FOLDER } from '../core/layout.js';
+import { runGit } from './git.js';
+
+export interface GitFolders {
+  /** This worktree's own git directory. */
+  own: string;
+  /** The git directory that all worktrees share. */
+  common: string;
+}
+
+export interface Location {
+  root: string;
+  /** Undefined outside git. */
+  gitFolders: GitFolders | undefined;
+}
+
+function nearestWith(name: string, folder: string): string | undefined {
+  if (existsSync(join(folder, name))) return folder;
+  return dirname(folder) === folder ? undefined : nearestWith(name, dirname(folder));
+}
+
+function pointer(file: string): string {
+  return resolve(dirname(file), readFileSync(file, 'utf8').replace(/^gitdir: /, '').trimEnd());
+}
+
+function gitFoldersAt(dotGit: string): GitFolders {
+  const own = statSync(dotGit).isDirectory() ? dotGit : pointer(dotGit);
+  return { own, common: existsSync(join(own, 'commondir')) ? pointer(join(own, 'commondir')) : own };
+}
+
+/** Git's answer, for a bare repository or one that the environment places. */
+async function askGit(cwd: string): Promise<Location | undefined> {
+  const answer = await runGit(cwd, ['rev-parse', '--absolute-git-dir', '--show-cdup']).catch(() => undefined);
+  const [own, up = ''] = answer?.code === 0 ? answer.stdout.split('\n') : [];
+  return own ? { root: resolve(cwd, up), gitFolders: gitFoldersAt(own) } : undefined;
+}
+
+/** The top of the work tree or, outside git, the nearest folder with a `.handoff/`. The usual layouts cost no git process. */
+export async function locate(cwd: string): Promise<Location> {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_CEILING_DIRECTORIES } = process.env;
+  const root = GIT_WORK_TREE || GIT_CEILING_DIRECTORIES ? undefined : nearestWith('.git', cwd);
+  if (root) {
+    const gitFolders = gitFoldersAt(join(root, '.git'));
+    if (existsSync(join(gitFolders.own, 'HEAD')) && (!GIT_DIR || resolve(cwd, GIT_DIR) === gitFolders.own)) return { root, gitFolders };
+  }
+  return await askGit(cwd) ?? { root: nearestWith(HANDOFF_FOLDER, cwd) ?? cwd, gitFolders: undefined };
+}

@@ -1,0 +1,89 @@
+import { memoize } from '../core/collections.js';
+import { Refusal } from '../core/errors.js';
+import { splitPath } from '../core/layout.js';
+import { symbolicLink, tooLarge } from '../core/limits.js';
+import type { Item, Snapshot } from '../core/snapshot.js';
+import { OBJECT_FAMILY } from './cache.js';
+import type { GitObject } from './objects.js';
+import type { Repository } from './repository.js';
+
+type Listing = Map<string, Item>;
+/** Parsed trees by object id. Snapshots of neighbouring commits share one, and so read each tree once. */
+export type TreeMemo = Map<string, Promise<Listing>>;
+
+const KIND_OF_MODE: Record<string, Item['kind'] | undefined> = { 40: 'folder', 10: 'file', 12: 'link' };
+
+/** A tree object is a run of `<octal mode> <name>\0<binary object id>`. */
+function parseTree({ oid, bytes = Buffer.alloc(0) }: GitObject): Listing {
+  const items: Listing = new Map();
+  for (let at = 0; at < bytes.length;) {
+    const [space, end] = [bytes.indexOf(0x20, at), bytes.indexOf(0, at) + 1];
+    const [kind, name] = [KIND_OF_MODE[bytes.toString('latin1', at, at + 2)], bytes.toString('utf8', space + 1, end - 1)];
+    at = end + oid.length / 2;
+    if (kind) items.set(name, { name, kind, version: bytes.toString('hex', end, at) });
+  }
+  return items;
+}
+
+async function required(repo: Repository, oid: string, path: string): Promise<GitObject> {
+  const object = await repo.objects.read(oid);
+  if (!object) throw new Refusal(`${path}: git lacks its object ${oid}; run \`git fetch\` or \`git fsck\``);
+  return object;
+}
+
+export async function readBlob(repo: Repository, oid: string, path: string): Promise<Buffer> {
+  const { bytes } = await required(repo, oid, path);
+  if (!bytes) throw tooLarge(path);
+  return bytes;
+}
+
+/** The tree of a commit or a tree id. With no revision, or an unborn `HEAD`, it is empty. */
+export function treeSnapshot(repo: Repository, revision: string | undefined, memo: TreeMemo = new Map()): Snapshot {
+  const listings = new Map<string, Promise<Listing>>();
+
+  async function itemAt(path: string): Promise<Item | undefined> {
+    const [folder, name] = splitPath(path);
+    const item = (await listingOf(folder)).get(name);
+    if (item?.kind === 'link') throw symbolicLink(path);
+    return item;
+  }
+
+  async function version(folder: string): Promise<string | undefined> {
+    const item = await itemAt(folder);
+    return item?.kind === 'folder' ? item.version : undefined;
+  }
+
+  async function rootListing(): Promise<Listing> {
+    const tree = revision ? await repo.objects.read(`${revision}^{tree}`) : undefined;
+    return tree ? parseTree(tree) : new Map();
+  }
+
+  function listingOf(folder: string): Promise<Listing> {
+    return memoize(listings, folder, async () => {
+      if (folder === '') return memoize(memo, revision ?? '', rootListing);
+      const oid = await version(folder);
+      return oid ? memoize(memo, oid, async () => parseTree(await required(repo, oid, folder))) : new Map();
+    });
+  }
+
+  return {
+    family: OBJECT_FAMILY,
+    version,
+    list: async (folder) => [...(await listingOf(folder)).values()],
+    async read(path) {
+      const item = await itemAt(path);
+      return item?.kind === 'file' ? readBlob(repo, item.version, path) : undefined;
+    },
+  };
+}
+
+export function unknownRevision(revision: string): Refusal {
+  return new Refusal(`unknown revision "${revision}"; check the name, or fetch it (a shallow clone needs \`git fetch --unshallow\`)`);
+}
+
+/** The snapshot of a revision that a user named. */
+export async function revisionSnapshot(repo: Repository, revision: string): Promise<Snapshot> {
+  const tree = repo.gitFolders && !/[\r\n]/.test(revision) ? await repo.objects.read(`${revision}^{tree}`) : undefined;
+  if (!tree) throw unknownRevision(revision);
+  return treeSnapshot(repo, tree.oid);
+}

@@ -1,0 +1,37 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readPlainFile, unlessMissing } from './files.js';
+import { branchOfRef } from './head.js';
+import { Repository } from './repository.js';
+
+export interface Worktree {
+  /** Git's administrative name; `main` for the primary one. */
+  name: string;
+  branch: string | undefined;
+  commit: string | undefined;
+  /** Undefined if its folder is gone. */
+  repo: Repository | undefined;
+}
+
+/** Git exports these to hooks and aliases, and they would aim every call back at the current worktree. */
+const OWN_WORKTREE_ONLY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
+
+export function linkedGitFolders(repo: Repository): string[] {
+  const folder = join(repo.gitFolders.common, 'worktrees');
+  return unlessMissing(() => readdirSync(folder))?.map((name) => join(folder, name)) ?? [];
+}
+
+/** Every worktree of the repository, the current one included. */
+export async function worktreesOf(repo: Repository): Promise<Worktree[]> {
+  const { common } = repo.gitFolders;
+  const gitFolderOf = new Map(linkedGitFolders(repo).map((own) => [dirname(resolve(own, readPlainFile(own, 'gitdir')?.toString().trimEnd() ?? '')), own]));
+  const records = (await repo.git(['worktree', 'list', '--porcelain'])).split('\n\n').filter((record) => record.trim());
+  return records.map((record) => {
+    const field = (name: string): string | undefined => new RegExp(`^${name} (.*)$`, 'm').exec(record)?.[1];
+    const root = resolve(field('worktree') ?? '');
+    const own = gitFolderOf.get(root) ?? common;
+    const there = existsSync(join(root, '.git')) ? new Repository({ root, gitFolders: { own, common } }, repo.listener, OWN_WORKTREE_ONLY) : undefined;
+    const commit = field('HEAD');
+    return { name: own === common ? 'main' : basename(own), branch: branchOfRef(field('branch')), commit: commit && /[^0]/.test(commit) ? commit : undefined, repo: there };
+  });
+}
