@@ -1,0 +1,100 @@
+// What pre-commit adds to the commit. Everything is derived from the index, never from the working tree.
+import { subtract } from '../core/collections.js';
+import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { sameBytes, textOf, withLines } from '../core/text.js';
+import { allLines, readLog } from '../history/log.js';
+import type { Journal } from '../journal/journal.js';
+import { HAND_WRITTEN } from '../judge/staleness.js';
+import { coverageOf } from '../read/coverage.js';
+import { isValid, readJournal } from '../read/journal.js';
+import { occurrencesBetween } from '../read/occurrences.js';
+import { isFresh } from '../render/freshness.js';
+import { renderHandoff } from '../render/markdown.js';
+import { commitOf, forkPoint } from '../repo/head.js';
+import type { Repository } from '../repo/repository.js';
+import { treeSnapshot } from '../repo/tree.js';
+import { isIgnored, renderIsUntracked } from '../repo/working-tree.js';
+import { isHandWritten, rescueEdits, writeHandoff } from './handoff.js';
+import { appendToHistory, linesFor, writeFragment } from './history.js';
+import { linesBeyond, restoreHandoff, restoreHistory } from './off-trunk.js';
+
+export interface PendingCommit {
+  head: Snapshot;
+  index: Snapshot;
+  working: Snapshot;
+  /** The index's journal. */
+  journal: Journal;
+  /** Whether the commit adds events, which shows that they are not git-ignored. */
+  addsEvents: boolean;
+  hasUnstagedEvents(): Promise<boolean>;
+}
+
+/** Paths to stage, with their content; undefined removes one. */
+export type Staging = Map<string, Buffer | undefined>;
+
+export async function renderForCommit(repo: Repository, { head, index, working, journal, addsEvents, hasUnstagedEvents }: PendingCommit): Promise<Staging> {
+  const staged = await index.read(HANDOFF_FILE);
+  if (!journal.exists || !isValid(journal) || isFresh(textOf(staged), journal)) return new Map();
+  if (!(staged && addsEvents) && await renderIsUntracked(repo)) return new Map();
+  const current = await working.read(HANDOFF_FILE);
+  if (isHandWritten(staged) || (!staged && isHandWritten(current))) {
+    repo.listener.note(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
+    return new Map();
+  }
+  const text = renderHandoff(journal);
+  if (!sameBytes(staged, current)) await rescueEdits(repo, staged);
+  // A working copy that also shows the unstaged events is right as it is.
+  const showsUnstagedEvents = !sameBytes(current, await head.read(HANDOFF_FILE)) && await hasUnstagedEvents() && isFresh(textOf(current), await readJournal(repo, working));
+  if (isHandWritten(current)) repo.listener.note(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
+  else if (!showsUnstagedEvents) await writeHandoff(repo, text);
+  return new Map([[HANDOFF_FILE, Buffer.from(text)]]);
+}
+
+/** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
+async function linesOwed(repo: Repository, { head, index, working, journal }: PendingCommit): Promise<{ fresh: string[]; unstaged: string[] }> {
+  const occurrences = await occurrencesBetween(repo, await commitOf(repo, 'HEAD'), index, head);
+  if (occurrences.length === 0) return { fresh: [], unstaged: [] };
+  const stagedLines = allLines(await readLog(index));
+  const unstagedLines = subtract(allLines(await readLog(working)), stagedLines);
+  const { unlogged, coveringLines } = await coverageOf(repo, occurrences, { lines: [...stagedLines, ...unstagedLines], before: head, after: index });
+  const covering = new Set(coveringLines);
+  return { fresh: await linesFor(unlogged, journal.options), unstaged: unstagedLines.filter((line) => covering.has(line)) };
+}
+
+export async function logForCommit(repo: Repository, commit: PendingCommit): Promise<Staging> {
+  const { fresh, unstaged } = await linesOwed(repo, commit);
+  if (fresh.length + unstaged.length === 0) return new Map();
+  const staged = await commit.index.read(HISTORY_FILE);
+  // Where the working copy was deleted, it comes back whole and not as just the new lines.
+  const working = await commit.working.read(HISTORY_FILE) ? commit.working : commit.index;
+  await appendToHistory(repo, working, fresh);
+  return !staged && await isIgnored(repo, HISTORY_FILE) ? new Map() : new Map([[HISTORY_FILE, withLines(staged, [...unstaged, ...fresh])]]);
+}
+
+/** Off the trunk, the generated files stay as they are and new history lines go to a fragment. */
+export async function divertForCommit(repo: Repository, commit: PendingCommit, trunk: string): Promise<Staging> {
+  const { head, index, working } = commit;
+  const staging: Staging = new Map();
+  /** A staged version that equals the trunk's takes an earlier change back, which is welcome. */
+  const strays = async (path: string): Promise<boolean> => {
+    const staged = await index.read(path);
+    return !sameBytes(staged, await head.read(path)) && !sameBytes(staged, await treeSnapshot(repo, await forkPoint(repo, trunk)).read(path));
+  };
+  const [stagedHandoff, committedHandoff] = [await index.read(HANDOFF_FILE), await head.read(HANDOFF_FILE)];
+  if (await strays(HANDOFF_FILE) && !isHandWritten(stagedHandoff) && !isHandWritten(committedHandoff)) {
+    await rescueEdits(repo, stagedHandoff);
+    await restoreHandoff(repo, working, head);
+    staging.set(HANDOFF_FILE, committedHandoff);
+  }
+
+  const { fresh, unstaged } = await linesOwed(repo, commit);
+  const historyStrays = await strays(HISTORY_FILE);
+  const { main, fragments } = await readLog(working);
+  const moved = [...(historyStrays ? await linesBeyond(index, head) : []), ...unstaged.filter((line) => main.includes(line))];
+  for (const [path, lines] of fragments) if (lines.some((line) => unstaged.includes(line))) staging.set(path, await working.read(path));
+  if (moved.length + fresh.length > 0) for (const [path, bytes] of await writeFragment(repo, working, [...moved, ...fresh])) staging.set(path, bytes);
+  if (historyStrays || moved.length > 0) await restoreHistory(repo, working, historyStrays ? head : index, moved);
+  if (historyStrays) staging.set(HISTORY_FILE, await head.read(HISTORY_FILE));
+  return staging;
+}
