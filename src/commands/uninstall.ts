@@ -1,0 +1,29 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { clearKeptFolder } from '../install/hook-files.js';
+import { planRemoval, shimFolders, surveySite } from '../install/plan.js';
+import { runtimeFolder } from '../install/runtime.js';
+import { applySteps, topicsOf } from '../install/steps.js';
+import { CACHE_FOLDER } from '../repo/cache.js';
+import { SAVED_FOLDER } from '../repo/saved.js';
+import { linkedGitFolders } from '../repo/worktrees.js';
+import { print } from '../terminal/output.js';
+import { defineCommand } from './command.js';
+
+export default defineCommand({
+  summary: 'Put the hooks, git config and attributes back as they were; the journal stays',
+  flags: {},
+  examples: ['uninstall'],
+  writes: () => true,
+  async run({ repo }) {
+    const site = await surveySite(repo);
+    const steps = planRemoval(repo, site);
+    await applySteps(steps);
+    for (const folder of shimFolders(repo, site)) await clearKeptFolder(folder);
+    const { common } = repo.gitFolders;
+    const removed = [...topicsOf(steps), ...(existsSync(runtimeFolder(repo)) ? ['the runtime and its caches'] : [])];
+    for (const folder of [runtimeFolder(repo), ...[common, ...linkedGitFolders(repo)].map((own) => join(own, CACHE_FOLDER))]) rmSync(folder, { recursive: true, force: true });
+    print(removed.length > 0 ? ['Removed:', ...removed.map((topic) => `  ${topic}`), 'The journal and HANDOFF.md are kept; `git status` shows what is left to commit.'] : 'handoff-hooks is not installed here.');
+    if (existsSync(join(common, SAVED_FOLDER))) print(`Saved copies are kept in ${relative(repo.root, join(common, SAVED_FOLDER))}/.`);
+  },
+});

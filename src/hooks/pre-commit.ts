@@ -1,0 +1,69 @@
+import { type Finding, isInvalid, type Verdict } from '../core/findings.js';
+import { isEventFile } from '../core/layout.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { listSome, splitLines, textOf } from '../core/text.js';
+import type { Journal } from '../journal/journal.js';
+import { judgeAgainst } from '../judge/journal.js';
+import { type Edit, editsOf, newSecrets } from '../judge/new-secrets.js';
+import { readJournal } from '../read/journal.js';
+import { stage } from '../repo/git-index.js';
+import { isOffTrunk, isRebasing } from '../repo/head.js';
+import { withWriteLock } from '../repo/lock.js';
+import { isReadOnly } from '../repo/read-only.js';
+import type { Repository } from '../repo/repository.js';
+import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { uncommittedEventFiles, workingSnapshot } from '../repo/working-tree.js';
+import { printVerdict } from '../terminal/findings.js';
+import { note } from '../terminal/output.js';
+import { divertForCommit, logForCommit, type PendingCommit, renderForCommit } from '../write/staged.js';
+import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
+
+/** A merge, a pick or a rebase may bring a reference without its target, and its author cannot help that. */
+function carriesOthersWork(repo: Repository): boolean {
+  return isRebasing(repo) || ['MERGE_HEAD', 'MERGE_MSG', 'SQUASH_MSG', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => repo.hasState(name));
+}
+
+function isNewlyWritten({ path, line }: Finding, edits: readonly Edit[]): boolean {
+  const edit = edits.find((each) => each.path === path);
+  const text = splitLines(textOf(edit?.after))[line - 1];
+  return edit !== undefined && text !== undefined && !edit.before.some((bytes) => bytes.includes(text));
+}
+
+async function judge(repo: Repository, journal: Journal, parents: readonly Snapshot[], edits: readonly Edit[]): Promise<Verdict> {
+  const checksReferences = !carriesOthersWork(repo);
+  const mayBlock = (finding: Finding): boolean => isInvalid(finding) || (finding.rule === 'unknown-reference' && checksReferences && isNewlyWritten(finding, edits));
+  const { errors, warnings } = await judgeAgainst(repo, journal, parents, mayBlock);
+  return { errors: [...errors, ...(await newSecrets([edits], journal.options.allowSecrets)).flat()], warnings };
+}
+
+async function complete(repo: Repository, commit: PendingCommit): Promise<void> {
+  const { trunk } = commit.journal.options;
+  if (trunk && await isOffTrunk(repo, trunk)) {
+    // What a merge brings from the trunk must stay as it comes.
+    if (!repo.hasState('MERGE_HEAD')) await stage(repo, await divertForCommit(repo, commit, trunk));
+  } else {
+    await stage(repo, new Map([...await renderForCommit(repo, commit), ...await logForCommit(repo, commit)]));
+  }
+}
+
+/** `tree` is the index, which the shell has written as a tree. */
+export default async function preCommit(repo: Repository, [tree]: readonly string[]): Promise<number> {
+  const memo: TreeMemo = new Map();
+  const [index, head] = [treeSnapshot(repo, tree, memo), treeSnapshot(repo, 'HEAD', memo)];
+  const parents = [head, ...repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo))] as const;
+  const unstaged = uncommittedEventFiles(repo).then((files) => files.filter((file) => file.unstaged).map(({ path }) => path));
+  const [journal, edits] = await Promise.all([readJournal(repo, index), editsOf(parents, index)]);
+  const verdict = await judge(repo, journal, parents, edits);
+  await printVerdict('stderr', verdict);
+  if (verdict.errors.length > 0) {
+    note('commit refused: mend the above, stage it with `git add`, and commit again');
+    return STOP;
+  }
+  if (isReadOnly()) return PASS_ON;
+
+  const addsEvents = edits.some(({ path, before }) => isEventFile(path) && before.length === 0);
+  const hasUnstagedEvents = async (): Promise<boolean> => (await unstaged).length > 0;
+  await withWriteLock(repo, async () => complete(repo, { head, index, working: await workingSnapshot(repo), journal, addsEvents, hasUnstagedEvents }));
+  if (await hasUnstagedEvents()) note(`not staged, so not in this commit: ${listSome(await unstaged)}; \`git add .handoff\` takes them in`);
+  return DONE;
+}

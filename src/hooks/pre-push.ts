@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { listSome } from '../core/text.js';
+import { judgeRange } from '../judge/range.js';
+import { commitOf } from '../repo/head.js';
+import type { Repository } from '../repo/repository.js';
+import { uncommittedEventFiles } from '../repo/working-tree.js';
+import { printVerdict } from '../terminal/findings.js';
+import { note } from '../terminal/output.js';
+import { DONE, STOP } from '../core/hook-codes.js';
+
+/** Git gives one line for each ref: `<local ref> <local id> <remote ref> <remote id>`, with zeros for a side that has none. */
+export default async function prePush(repo: Repository, [remote = '']: readonly string[]): Promise<number> {
+  const updates = readFileSync(0, 'utf8').split('\n').filter(Boolean).map((line) => line.split(' ').slice(-3));
+  const uncommitted = uncommittedEventFiles(repo);
+  const judged = new Set<string>();
+  const refused: string[] = [];
+  for (const [local = '', ref = '', old = ''] of updates) {
+    // A deletion, a tag of a blob and a remote tip that was never fetched all resolve to no commit.
+    const [tip, remoteTip] = await Promise.all([commitOf(repo, local), commitOf(repo, old)]);
+    if (!tip || judged.has(`${tip} ${remoteTip}`)) continue;
+    judged.add(`${tip} ${remoteTip}`);
+    const published = [`--remotes=${remote}/*`, ...(remoteTip ? [remoteTip] : [])];
+    const verdict = await judgeRange(repo, { tip, published, replaces: ref.startsWith('refs/heads/') ? remoteTip : undefined });
+    await printVerdict('stderr', verdict);
+    if (verdict.errors.length > 0) refused.push(ref.replace(/^refs\/(?:heads|tags)\//, ''));
+  }
+  const left = (await uncommitted).map(({ path }) => path);
+  if (left.length > 0) note(`uncommitted events stay behind: ${listSome(left)}; \`git handoff sync --commit\` commits them`);
+  if (refused.length > 0) note(`push of ${listSome(refused)} refused: mend the above and push again`);
+  return refused.length > 0 ? STOP : DONE;
+}

@@ -1,0 +1,60 @@
+// What the hooks that run after the fact share. They change the working tree at most, never a commit.
+import { HANDOFF_FILE } from '../core/layout.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { plural } from '../core/text.js';
+import { diffStates } from '../journal/diff.js';
+import type { Journal } from '../journal/journal.js';
+import { reduceState } from '../journal/state.js';
+import { faultsOf } from '../judge/journal.js';
+import { handoffFinding } from '../judge/staleness.js';
+import { readJournal } from '../read/journal.js';
+import type { Occurrence } from '../read/occurrences.js';
+import { isOffTrunk } from '../repo/head.js';
+import { withWriteLock } from '../repo/lock.js';
+import { isReadOnly } from '../repo/read-only.js';
+import type { Repository } from '../repo/repository.js';
+import { renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
+import { warn } from '../terminal/findings.js';
+import { describeDiff } from '../terminal/items.js';
+import { note } from '../terminal/output.js';
+import { refreshIfPossible } from '../write/handoff.js';
+import { logOccurrences } from '../write/history.js';
+
+const REPORT_LINES = 6;
+
+export async function validate(repo: Repository, snapshot: Snapshot): Promise<Journal> {
+  const journal = await readJournal(repo, snapshot);
+  await warn(faultsOf(journal));
+  return journal;
+}
+
+/** Git applies an autostash after these hooks, and would fail on a file that they had modified. */
+function mayWrite(repo: Repository): boolean {
+  return !isReadOnly() && !['MERGE_AUTOSTASH', 'rebase-merge/autostash', 'rebase-apply/autostash'].some((name) => repo.hasState(name));
+}
+
+/** Regenerates the working copy if the HANDOFF.md of `committed` is not the render of its journal. */
+export async function regenerate(repo: Repository, committed: Snapshot, journal: Journal): Promise<void> {
+  const finding = await handoffFinding(committed, journal, 'run `git handoff sync --commit`');
+  if (!finding || await isOffTrunk(repo, journal.options.trunk) || await renderIsUntracked(repo)) return;
+  if (finding.rule === 'stale' && mayWrite(repo) && await withWriteLock(repo, () => refreshIfPossible(repo))) {
+    note(`${HANDOFF_FILE} was stale, so the working copy is regenerated. Commit it with \`git handoff sync --commit\`, or drop it with \`git restore ${HANDOFF_FILE}\`: left modified, it stops the next pull`);
+  } else {
+    await warn([finding]);
+  }
+}
+
+export async function logMissed(repo: Repository, before: Snapshot, occurrences: readonly Occurrence[], { options }: Journal): Promise<void> {
+  if (occurrences.length === 0 || !mayWrite(repo)) return;
+  const logged = await withWriteLock(repo, async () => logOccurrences(repo, await workingSnapshot(repo), before, occurrences, options));
+  if (logged > 0) note(`logged ${plural(logged, 'transition')} in the working tree's history; commit it with \`git handoff sync --commit\``);
+}
+
+/** Says in a few lines which blockers, actions and decisions came in or closed since the revision `from`. */
+export async function reportIncoming(repo: Repository, before: Snapshot, from: string, journal: Journal): Promise<void> {
+  const earlier = await readJournal(repo, before);
+  if (earlier.fingerprint === journal.fingerprint) return;
+  const lines = describeDiff(diffStates(reduceState(earlier.entries), reduceState(journal.entries), ['blockers', 'actions', 'decisions']));
+  for (const line of lines.slice(0, REPORT_LINES)) note(line);
+  if (lines.length > REPORT_LINES) note(`and ${lines.length - REPORT_LINES} more: \`git handoff diff ${from.slice(0, 12)}\``);
+}

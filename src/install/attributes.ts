@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { EVENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
+import { refuseLinks } from '../repo/files.js';
+import type { Repository } from '../repo/repository.js';
+import { planBlock, planBlockRemoval } from './block-files.js';
+import { ATTRIBUTES_EXAMPLE, packageText } from './runtime.js';
+import type { Step } from './steps.js';
+
+const TRACKED = '.gitattributes';
+
+/** For each driver: the pattern that selects it, and one path that must get it. */
+export const DRIVER_PATHS = [
+  { driver: 'handoff', pattern: `/${HANDOFF_FILE}`, sample: HANDOFF_FILE },
+  { driver: 'handoff-events', pattern: `/${EVENTS_FOLDER}/**/*.jsonl`, sample: `${EVENTS_FOLDER}/2026-01/batch.jsonl` },
+  { driver: 'handoff-history', pattern: `/${HISTORY_FILE}`, sample: HISTORY_FILE },
+];
+
+function localFile(repo: Repository): string {
+  return join(repo.gitFolders.common, 'info', 'attributes');
+}
+
+/** `info/attributes` outranks `.gitattributes`, and holds on branches from before the install too. */
+export function planLocalAttributes(repo: Repository): Step[] {
+  return planBlock('the merge attributes in info/attributes', localFile(repo), DRIVER_PATHS.map(({ driver, pattern }) => `${pattern} merge=${driver}`), 'end');
+}
+
+export function planTrackedAttributes(repo: Repository): Step[] {
+  refuseLinks(repo.root, TRACKED);
+  return planBlock(`the merge attributes in ${TRACKED}`, join(repo.root, TRACKED), packageText(ATTRIBUTES_EXAMPLE), 'end');
+}
+
+export function planAttributesRemoval(repo: Repository, localOnly: boolean): Step[] {
+  return [
+    ...planBlockRemoval('the lines in info/attributes', localFile(repo)),
+    ...(localOnly ? [] : planBlockRemoval(`the lines in ${TRACKED}`, join(repo.root, TRACKED))),
+  ];
+}
