@@ -19,7 +19,7 @@ const LOSSES_SPELLED_OUT = 20;
 /** `git commit -- <path>` commits from a temporary index, so the real one lacks what pre-commit staged. */
 async function mendIndex(repo: Repository): Promise<void> {
   const generated = [HANDOFF_FILE, HISTORY_FILE, FRAGMENTS_FOLDER];
-  const committed = await repo.git(['diff-tree', '-rz', '--root', '--name-only', '--no-commit-id', 'HEAD', '--', ...generated]);
+  const committed = await repo.git(['diff-tree', '-r', '-z', '--root', '--name-only', '--no-commit-id', 'HEAD', '--', ...generated]);
   if (committed) await repo.git(['reset', '--quiet', 'HEAD', '--', ...committed.split('\0').filter(Boolean)]);
 }
 
