@@ -17,15 +17,23 @@ const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
   '../journal/compile-schema.js': ['ajv', 'src/journal/compile-schema.ts'],
 };
 
-const splitOff: Plugin = {
-  name: 'split off',
-  setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ path, kind }) => {
-      const part = kind === 'dynamic-import' ? LOADED_ON_DEMAND[path] : undefined;
-      return part && { path: `./${part[0]}.cjs`, external: true };
-    });
-  },
-};
+/** The commands that run all day get a bundle without the others, which halves the time to load it. */
+const HOT = { add: 'commands/add', render: 'commands/render', status: 'commands/status', validate: 'commands/validate', 'hook-pre-commit': 'hooks/pre-commit', 'hook-pre-push': 'hooks/pre-push' };
+
+/** Leaves out what is loaded on demand and, given `only`, every command but that one. */
+function splitOff(only?: string): Plugin {
+  return {
+    name: 'split off',
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
+        if (kind !== 'dynamic-import') return undefined;
+        if (only && importer.endsWith('main.ts') && path !== `./${only}.js`) return { path, external: true };
+        const part = LOADED_ON_DEMAND[path];
+        return part && { path: `./${part[0]}.cjs`, external: true };
+      });
+    },
+  };
+}
 
 function precompileSchema(): void {
   const ajv = new Ajv2020({ allErrors: true, allowUnionTypes: true, code: { source: true } });
@@ -56,14 +64,16 @@ const common = {
   define: { BUILD_ID: JSON.stringify(buildId()), VERSION: JSON.stringify(version) },
   // cosmiconfig's loader for TypeScript config, which is never called.
   external: ['typescript'],
-  alias: { '@secretlint/profiler': './src/build/no-profiler.ts' },
+  // graceful-fs would patch the `fs` of programs that use the library, and loads streams to do so.
+  alias: { '@secretlint/profiler': './src/build/no-profiler.ts', 'graceful-fs': 'node:fs' },
 } satisfies BuildOptions;
 
 rmSync('dist', { recursive: true, force: true });
 precompileSchema();
 const results = await Promise.all([
   build({ ...common, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  build({ ...common, entryPoints: { main: 'src/main.ts', index: 'src/index.ts' }, plugins: [splitOff] }),
+  build({ ...common, entryPoints: { main: 'src/main.ts', index: 'src/index.ts', 'scan-thread': 'src/repo/scan-thread.ts' }, plugins: [splitOff()] }),
+  ...Object.entries(HOT).map(([name, module]) => build({ ...common, entryPoints: { [`main-${name}`]: 'src/main.ts' }, plugins: [splitOff(module)] })),
   build({ ...common, entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)) }),
 ]);
 chmodSync('dist/cli.cjs', 0o755);

@@ -16,7 +16,7 @@ async function nextSteps(repo: Repository, { config, folder, localOnly }: Site, 
   const hookFolders = folder.kind === 'husky' || folder.kind === 'tracked' ? [relative(repo.root, folder.kind === 'husky' ? dirname(folder.path) : folder.path)] : [];
   const candidates = ['.gitattributes', '.handoff', '.handoffrc.json', 'HANDOFF.md', ...hookFolders.flatMap((path) => [path, keptFolderOf(path)])];
   const changed = localOnly ? [] : await uncommittedFiles(repo, candidates);
-  const toCommit = candidates.filter((candidate) => changed.some(({ path }) => path === candidate || path.startsWith(`${candidate}/`)));
+  const toCommit = candidates.filter((candidate) => changed.some((path) => path === candidate || path.startsWith(`${candidate}/`)));
   return [
     ...(config.hasForeignAlias ? ['Your own `git handoff` alias is kept, so run commands as `npx handoff-hooks <command>`.'] : []),
     ...(folder.kind === 'husky' && !config.runsConfigHooks ? [`Note: ${HUSKY_GAP}.`] : []),

@@ -1,5 +1,5 @@
 import { hashOf } from './hash.js';
-import type { Item, Snapshot } from './snapshot.js';
+import { type Item, type Snapshot, UNSTORED } from './snapshot.js';
 
 /** `base` with some files replaced, added or (as undefined) removed. */
 export function overlay(base: Snapshot, files: ReadonlyMap<string, Buffer | undefined>): Snapshot {
@@ -19,7 +19,7 @@ export function overlay(base: Snapshot, files: ReadonlyMap<string, Buffer | unde
 
   async function version(folder: string): Promise<string | undefined> {
     const [original, patch] = [await base.version(folder), patches.get(folder)];
-    return patch ? hashOf(JSON.stringify([original, ...patch])) : original;
+    return patch ? UNSTORED + hashOf(JSON.stringify([original, ...patch])) : original;
   }
 
   async function list(folder: string): Promise<Item[]> {

@@ -7,6 +7,9 @@ export interface Item {
   version: string;
 }
 
+/** Starts the version of a folder whose content is not stored anywhere, and so is not worth caching. */
+export const UNSTORED = 'unstored ';
+
 /** A read-only view of files: the working tree, the index, a commit, or a merge that is not written yet. */
 export interface Snapshot {
   /** Snapshots of one family hold mostly the same files under the same versions, so they share a cache. */

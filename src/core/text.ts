@@ -44,6 +44,11 @@ export function withLines(existing: Buffer | undefined, lines: readonly string[]
   return Buffer.concat([existing ?? Buffer.alloc(0), appendix(existing, lines)]);
 }
 
+/** For comparing files whatever `core.autocrlf` made of them. */
+export function withLf(bytes: Buffer | undefined): string | undefined {
+  return bytes?.toString('latin1').replaceAll('\r\n', '\n');
+}
+
 export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean {
   return a && b ? a.equals(b) : a === b;
 }

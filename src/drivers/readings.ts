@@ -2,6 +2,7 @@ import { memoize } from '../core/collections.js';
 import { EVENTS_FOLDER, HANDOFF_FILE, isEventFile } from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import { filesUnder, ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import { withLf } from '../core/text.js';
 import type { Sides } from '../merge/events.js';
 import { mergeJournals } from '../merge/journal.js';
 import { mergeBases } from '../repo/commits.js';
@@ -28,8 +29,7 @@ export class Readings {
   }
 
   async holds(snapshot: Snapshot, side: keyof Sides<unknown>): Promise<boolean> {
-    const text = (bytes: Buffer | undefined): string => bytes?.toString('latin1').replaceAll('\r\n', '\n') ?? '';
-    return text(await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable)) === text(this.call.contents[side]);
+    return (withLf(await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable)) ?? '') === withLf(this.call.contents[side]);
   }
 
   /** `namedBase` is one that the user chose, as `merge-tree --merge-base` allows. */

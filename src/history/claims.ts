@@ -13,7 +13,7 @@ export interface Claim {
   entry?: string;
 }
 
-const QUOTED_CHANGE = /\bchange:? ["'`“‘]([^"`”’]+?)["'`”’](?=\W|$)/gi;
+const QUOTED_CHANGE = /\bchange:? ["'`\u201c\u2018]([^"`\u201d\u2019]+?)["'`\u201d\u2019](?=\W|$)/gi;
 const TASK_NUMBERS = /\btasks? #?([\w.]+(?:(?:, ?| ?[+&] ?|,? and )[\w.]+)*) (?:done|completed?)\b/i;
 
 function changeNamedIn(outcome: string): string | undefined {
@@ -34,7 +34,7 @@ export function claimsOf(line: string): Claim[] {
   if (tag === 'openspec-apply-change') return taskClaims(line, outcome);
   if (tag === 'openspec-propose' || tag === 'openspec-archive-change') return [{ line, change: changeNamedIn(outcome), keys: [tag] }];
   if (tag === 'handoff-save') return [...outcome.matchAll(/HANDOFF-(\d+)/gi)].slice(0, 1).map((match) => ({ line, keys: [`save ${Number(match[1])}`] }));
-  const [, entry, from, to] = (tag === 'plan-mode' && /^(?:entry )?([^\s:]+):? (\S+?) ?(?:→|-+>|=>|\bto\b) ?([\p{L}\p{N}_-]+)/u.exec(outcome.toLowerCase())) || [];
+  const [, entry, from, to] = (tag === 'plan-mode' && /^(?:entry )?([^\s:]+):? (\S+?) ?(?:\u2192|-+>|=>|\bto\b) ?([\p{L}\p{N}_-]+)/u.exec(outcome.toLowerCase())) || [];
   return entry ? [{ line, entry, keys: [`plan ${entry} ${from} ${to}`, `plan ${entry} ${to}`] }] : [];
 }
 

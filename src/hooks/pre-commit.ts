@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { type Finding, isInvalid, type Verdict } from '../core/findings.js';
 import { isEventFile } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -12,7 +13,7 @@ import { withWriteLock } from '../repo/lock.js';
 import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
 import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
-import { uncommittedEventFiles, workingSnapshot } from '../repo/working-tree.js';
+import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
 import { divertForCommit, logForCommit, type PendingCommit, renderForCommit } from '../write/staged.js';
@@ -46,12 +47,11 @@ async function complete(repo: Repository, commit: PendingCommit): Promise<void> 
   }
 }
 
-/** `tree` is the index, which the shell has written as a tree. */
+/** `tree` is the index. The unstaged files under `.handoff/events/` come on stdin, from a git that the shell starts beside Node. */
 export default async function preCommit(repo: Repository, [tree]: readonly string[]): Promise<number> {
   const memo: TreeMemo = new Map();
   const [index, head] = [treeSnapshot(repo, tree, memo), treeSnapshot(repo, 'HEAD', memo)];
   const parents = [head, ...repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo))] as const;
-  const unstaged = uncommittedEventFiles(repo).then((files) => files.filter((file) => file.unstaged).map(({ path }) => path));
   const [journal, edits] = await Promise.all([readJournal(repo, index), editsOf(parents, index)]);
   const verdict = await judge(repo, journal, parents, edits);
   await printVerdict('stderr', verdict);
@@ -62,8 +62,8 @@ export default async function preCommit(repo: Repository, [tree]: readonly strin
   if (isReadOnly()) return PASS_ON;
 
   const addsEvents = edits.some(({ path, before }) => isEventFile(path) && before.length === 0);
-  const hasUnstagedEvents = async (): Promise<boolean> => (await unstaged).length > 0;
-  await withWriteLock(repo, async () => complete(repo, { head, index, working: await workingSnapshot(repo), journal, addsEvents, hasUnstagedEvents }));
-  if (await hasUnstagedEvents()) note(`not staged, so not in this commit: ${listSome(await unstaged)}; \`git add .handoff\` takes them in`);
+  await withWriteLock(repo, async () => complete(repo, { head, index, working: await workingSnapshot(repo), journal, addsEvents }));
+  const unstaged = [...new Set(readFileSync(0, 'utf8').split('\0'))].filter(isEventFile);
+  if (unstaged.length > 0) note(`not staged, so not in this commit: ${listSome(unstaged)}; \`git add .handoff\` takes them in`);
   return DONE;
 }

@@ -24,7 +24,7 @@ export default async function prePush(repo: Repository, [remote = '']: readonly 
     await printVerdict('stderr', verdict);
     if (verdict.errors.length > 0) refused.push(ref.replace(/^refs\/(?:heads|tags)\//, ''));
   }
-  const left = (await uncommitted).map(({ path }) => path);
+  const left = await uncommitted;
   if (left.length > 0) note(`uncommitted events stay behind: ${listSome(left)}; \`git handoff sync --commit\` commits them`);
   if (refused.length > 0) note(`push of ${listSome(refused)} refused: mend the above and push again`);
   return refused.length > 0 ? STOP : DONE;

@@ -32,6 +32,7 @@ export class GitConfig {
     const git = simpleGit({
       baseDir: repo.root,
       unsafe: { allowUnsafeAlias: true, allowUnsafeMergeDriver: true, allowUnsafeHooksPath: true, allowUnsafeConfigPaths: true },
+      allowConfig: ['merge.handoff.recursive', LOCAL_ONLY, ...HOOKS.map((hook) => `hook.handoff-hooks-${hook}.event`)],
       completion: { onClose: true, onExit: false },
     });
     const { major, minor, installed } = await git.version();

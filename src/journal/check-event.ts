@@ -8,7 +8,9 @@ import { instantOf } from './timestamp.js';
 
 function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
+  if (levels === 0) return true;
+  for (const key in value) if (nestsDeeperThan((value as Record<string, unknown>)[key], levels - 1)) return true;
+  return false;
 }
 
 function describe({ instancePath, keyword, params, message }: ErrorObject): string {
@@ -25,21 +27,27 @@ function schemaFaults(validate: ValidateFunction, value: unknown): string[] {
   return validate(value) ? [] : (validate.errors ?? []).map(describe);
 }
 
-/** Everything that is wrong with one parsed line. `ownSchema` is the repository's, which may add rules. */
-export function eventFaults(value: unknown, ownSchema?: ValidateFunction): string[] {
-  if (nestsDeeperThan(value, MAX_NESTING)) return [`the event is past the limit of ${MAX_NESTING} levels of nesting`];
+function refersToItself({ id, resolves, supersedes }: JournalEvent): boolean {
+  const isOwn = (ref: string): boolean => targetOf(ref) === id;
+  return (resolves?.some(isOwn) ?? false) || (supersedes?.some(isOwn) ?? false);
+}
+
+/** One parsed line as an event with its instant, or everything that is wrong with it. `ownSchema` is the repository's, which may add rules. */
+export function checkEvent(value: unknown, ownSchema?: ValidateFunction): { event: JournalEvent; time: number } | { faults: string[] } {
+  if (nestsDeeperThan(value, MAX_NESTING)) return { faults: [`the event is past the limit of ${MAX_NESTING} levels of nesting`] };
   const faults = schemaFaults(validateShape, value);
   const { ts, context_status: contextStatus } = (value ?? {}) as Partial<Record<string, unknown>>;
-  if (typeof ts === 'string' && instantOf(ts) === undefined) faults.push('ts must be an ISO 8601 time with a zone, such as 2026-07-05T14:31:00Z');
+  const time = typeof ts === 'string' ? instantOf(ts) : undefined;
+  if (typeof ts === 'string' && time === undefined) faults.push('ts must be an ISO 8601 time with a zone, such as 2026-07-05T14:31:00Z');
   if (typeof contextStatus === 'string' && !CONTEXT_STATUSES.includes(contextStatus.toLowerCase())) {
     faults.push(`context_status must be one of ${CONTEXT_STATUSES.join(', ')}`);
   }
-  if (faults.length > 0) return faults;
+  if (time === undefined || faults.length > 0) return { faults };
 
-  const { id, resolves, supersedes } = value as JournalEvent;
-  const isOwn = (ref: string): boolean => targetOf(ref) === id;
-  if (resolves?.some(isOwn) || supersedes?.some(isOwn)) return [`event ${id} refers to itself`];
-  return ownSchema ? schemaFaults(ownSchema, value).map((fault) => `${fault} (a rule of ${SCHEMA_FILE})`) : faults;
+  const event = value as JournalEvent;
+  if (refersToItself(event)) return { faults: [`event ${event.id} refers to itself`] };
+  const ownFaults = ownSchema ? schemaFaults(ownSchema, value) : faults;
+  return ownFaults.length > 0 ? { faults: ownFaults.map((fault) => `${fault} (a rule of ${SCHEMA_FILE})`) } : { event, time };
 }
 
 const EMAIL_ADDRESS = /(?<=[\w+])(?<!\bgit)@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}\b/i;

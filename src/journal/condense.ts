@@ -14,7 +14,7 @@ export interface Condensed {
 /**
  * Settles a part of the journal on its own and keeps what can still show in HANDOFF.md, whatever the rest holds.
  * This is sound because nothing reopens a closed event. A reference from elsewhere to a dropped event or to a
- * validation needs the whole part again: see `canStandIn`.
+ * validation needs the whole part again: see `closableIn`.
  */
 export function condense(part: readonly Entry[], recent: number): Condensed {
   const { entries, ambiguousEnds } = applyReferences(part);
@@ -38,9 +38,7 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
   };
 }
 
-/** Whether a condensed part still serves when other parts refer to these ids of its own. */
-export function canStandIn({ entries, omittedValidations }: Condensed, namedIds: readonly string[]): boolean {
-  if (namedIds.length === 0) return true;
-  const closable = new Set(entries.filter((entry) => omittedValidations === 0 || listOf(entry) !== 'validations').map((entry) => entry.id));
-  return namedIds.every((id) => closable.has(id));
+/** Those of `named` that other parts can close without the whole of this part. Closing a kept validation would uncover an omitted one. */
+export function closableIn({ entries, omittedValidations }: Condensed, named: ReadonlySet<string>): string[] {
+  return entries.filter((entry) => named.has(entry.id) && (omittedValidations === 0 || listOf(entry) !== 'validations')).map((entry) => entry.id);
 }

@@ -1,4 +1,4 @@
-import { hashOf } from '../core/hash.js';
+import { quickHash } from '../core/quick-hash.js';
 import { contextOf, type JournalEvent } from './event.js';
 
 const CLOSED_STATUSES = new Set(['abandoned', 'cancelled', 'canceled', 'closed', 'complete', 'completed', 'done', 'merged', 'resolved', 'superseded']);
@@ -79,13 +79,11 @@ export function targetOf(ref: string): string {
   return hash < 0 ? ref : ref.slice(0, hash);
 }
 
-const CHECKSUM_DIGITS = 12;
-const CHECKSUM_RANGE = 16 ** CHECKSUM_DIGITS;
+const CHECKSUM_RANGE = 2 ** 48;
 
-/** A 48-bit hash of an entry as parsed. It is part of the marker in HANDOFF.md, so the fields and their order are fixed. */
-export function checksumOf(entry: Entry): number {
-  const { id, ts, type, summary, context, open, contextStatus, agent, session, files, actions, refs } = entry;
-  return parseInt(hashOf(JSON.stringify([id, ts, type, summary, context, open, contextStatus, agent, session, files, actions, refs]), CHECKSUM_DIGITS), 16);
+/** A hash of an entry as parsed. It is part of the marker in HANDOFF.md, so the fields and their order are fixed. */
+export function checksumOf({ id, ts, type, summary, context, open, contextStatus, agent, session, files = [], actions = [], refs = [] }: Entry): number {
+  return quickHash([id, ts, type, summary, context, open ? 'open' : '', contextStatus, agent, session, ...files, '', ...actions, '', ...refs]);
 }
 
 /** Checksums are summed so that neither the order of events nor their files matter. A negative one is taken out. */

@@ -4,10 +4,8 @@ import type { Finding } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
 import { MAX_EVENT_BYTES } from '../core/limits.js';
 import { hasNulBytes, NOT_UTF8, rawLinesOf, splitLines, withoutBom } from '../core/text.js';
-import { eventAdvice, eventFaults } from './check-event.js';
+import { checkEvent, eventAdvice } from './check-event.js';
 import { type Entry, entryOf } from './entry.js';
-import type { JournalEvent } from './event.js';
-import { instantOf } from './timestamp.js';
 
 export interface ParsedBatch {
   entries: Entry[];
@@ -67,11 +65,10 @@ export function parseBatch(path: string, bytes: Buffer, ownSchema?: ValidateFunc
     const value = jsonValueOf(text);
     if (value === undefined) return reject(syntaxFault(lines, line));
     if (rawLines && !isUtf8(Buffer.from(rawLines[index] ?? '', 'latin1'))) return reject('not valid UTF-8; save the file as UTF-8');
-    const faults = eventFaults(value, ownSchema);
-    if (faults.length > 0) return reject(`${faults.join('; ')}; ${EDIT_AND_VALIDATE}`);
-    const event = value as JournalEvent;
-    entries.push(entryOf(event, instantOf(event.ts) as number, path, line));
-    for (const message of eventAdvice(event, text)) advise(line, message);
+    const checked = checkEvent(value, ownSchema);
+    if ('faults' in checked) return reject(`${checked.faults.join('; ')}; ${EDIT_AND_VALIDATE}`);
+    entries.push(entryOf(checked.event, checked.time, path, line));
+    for (const message of eventAdvice(checked.event, text)) advise(line, message);
   });
   return { entries, findings };
 }

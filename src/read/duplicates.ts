@@ -5,7 +5,7 @@ import type { Entry } from '../journal/entry.js';
 import { identify } from '../journal/identity.js';
 import { storedLines } from './lines.js';
 
-/** Each entry that repeats an earlier one's id, with its finding. `entries` are those that share an id with another. */
+/** Each entry that repeats an earlier one's id, with its finding. `entries` need only be those that may share an id. */
 export async function findCopies(snapshot: Snapshot, entries: readonly Entry[]): Promise<Map<Entry, Finding>> {
   const lines = await storedLines(snapshot, entries);
   const contentOf = (entry: Entry): string => identify(lines.get(entry) ?? '').content;

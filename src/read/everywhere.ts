@@ -40,7 +40,7 @@ async function branchEntries(repo: Repository, worktrees: readonly Worktree[]): 
 
 async function uncommittedEntries(repo: Repository, { repo: sibling, commit }: Worktree): Promise<Entry[]> {
   if (!sibling || sibling.gitFolders.own === repo.gitFolders.own) return [];
-  return addedEntries(treeSnapshot(repo, commit), diskSnapshot(sibling), (await uncommittedEventFiles(sibling)).map(({ path }) => path));
+  return addedEntries(treeSnapshot(repo, commit), diskSnapshot(sibling.root), await uncommittedEventFiles(sibling));
 }
 
 /** `own`, a complete journal's entries, with the events of unmerged local branches and of sibling worktrees, committed or not. */

@@ -3,14 +3,20 @@ import { oneLine, shorten } from '../core/text.js';
 const MAX_TEXT = 300;
 /** What a Markdown renderer would turn into a link on its own: a URL, a `www.` host or an e-mail address. */
 const AUTOLINK = /((?:\b[a-z]{2,12}:\/\/|www\.|[\w.+-]{1,64}@(?=[\w-]+\.))[\w.:/@%?=&#~+-]*[\w/])/i;
-/** An underscore inside a word and a lone ampersand mean nothing, and Prettier would drop their escapes. */
-const MARKUP = /[\\`*[\]<>~$|]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|(?<=\{)[{%]|:(?=\/\/)/gu;
+const MARKUP = /[\\`*[\]<>~$|]|&(?=#?\w+;)|(?<=\{)[{%]|:(?=\/\/)/g;
+/** Inside a word an underscore means nothing, and Prettier would drop its escape. */
+const LOOSE_UNDERSCORE = /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+
+function escapeMarkup(text: string): string {
+  const escaped = text.replace(MARKUP, '\\$&');
+  return text.includes('_') ? escaped.replace(LOOSE_UNDERSCORE, '\\_') : escaped;
+}
 
 /** Users' text as one line of Markdown that can start no markup, comment or link. It must not begin a line. */
 export function markdownText(text: string): string {
-  return shorten(oneLine(text), MAX_TEXT).split(AUTOLINK)
-    .map((part, index) => (index % 2 === 1 ? `\`${part}\`` : part.replace(MARKUP, '\\$&')))
-    .join('');
+  const line = shorten(oneLine(text), MAX_TEXT);
+  const parts = /[:@.]/.test(line) ? line.split(AUTOLINK) : [line];
+  return parts.map((part, index) => (index % 2 === 1 ? `\`${part}\`` : escapeMarkup(part))).join('');
 }
 
 /** A name or a path: a code span where that is safe, otherwise escaped text in quotes. */

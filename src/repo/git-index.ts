@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Sides } from '../merge/events.js';
 import type { Snapshot } from '../core/snapshot.js';
-import { sameBytes } from '../core/text.js';
+import { withLf } from '../core/text.js';
 import { readPlainFile } from './files.js';
 import type { Repository } from './repository.js';
 import { treeSnapshot } from './tree.js';
@@ -38,10 +38,12 @@ export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
 export async function stage(repo: Repository, files: ReadonlyMap<string, Buffer | undefined>): Promise<void> {
   if (files.size === 0) return;
   const args = await Promise.all([...files].map(async ([path, input]) => {
-    if (!input) return ['--force-remove', path, '--no-force-remove'];
-    const oid = await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input });
-    // Naming the path again records the working copy's stat data, without which plumbing sees it as modified.
-    return ['--cacheinfo', `100644,${oid},${path}`, ...(sameBytes(readPlainFile(repo.root, path), input) ? [path] : [])];
+    // Removing the entry first also clears skip-worktree and assume-unchanged, under which git would ignore the file.
+    const removal = ['--force-remove', path, '--no-force-remove'];
+    if (!input) return removal;
+    // Staging the working copy, where that is the same, records its stat data, without which plumbing sees it as modified.
+    if (withLf(readPlainFile(repo.root, path)) === withLf(input)) return [...removal, path];
+    return ['--cacheinfo', `100644,${await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input })},${path}`];
   }));
   await repo.git(['update-index', '--add', ...args.flat()]);
 }

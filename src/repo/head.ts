@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { GitPosition } from '../journal/event.js';
+import { readPlainFile } from './files.js';
 import type { Repository } from './repository.js';
 import { unknownRevision } from './tree.js';
 
@@ -25,11 +26,24 @@ export async function requireCommit(repo: Repository, revision: string): Promise
   return commit;
 }
 
+type Head = [commit: string | undefined, ref: string | undefined];
+
+/** The usual case, a branch with a loose ref, needs no process. */
+function headFromFiles(repo: Repository): Head | undefined {
+  const ref = repo.state('HEAD')[0]?.replace('ref: ', '');
+  const commit = ref?.startsWith(BRANCH_PREFIX) ? readPlainFile(repo.gitFolders.common, ref)?.toString().trimEnd() : undefined;
+  return /^[0-9a-f]{40,}$/.test(commit ?? '') ? [commit, ref] : undefined;
+}
+
+async function headFromGit(repo: Repository): Promise<Head> {
+  // rev-parse answers both at once, but fails on a branch with no commit yet.
+  return (await repo.ask(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']))?.split('\n') as Head | undefined ?? [undefined, await repo.git(['symbolic-ref', 'HEAD'])];
+}
+
 /** Where work happens now. During a rebase that is the branch being rebased. Undefined outside git. */
 export async function currentPosition(repo: Repository): Promise<GitPosition | undefined> {
   if (!repo.inGit) return undefined;
-  // rev-parse answers both at once, but fails on a branch with no commit yet.
-  const [commit, ref] = (await repo.ask(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']))?.split('\n') ?? [undefined, await repo.git(['symbolic-ref', 'HEAD'])];
+  const [commit, ref] = headFromFiles(repo) ?? await headFromGit(repo);
   const branch = branchOfRef(ref) ?? branchOfRef([...repo.state('rebase-merge/head-name'), ...repo.state('rebase-apply/head-name')][0]);
   const { own, common } = repo.gitFolders;
   return { ...(branch ? { branch } : { detached: true }), ...(commit && { commit }), worktree: own === common ? 'main' : basename(own) };

@@ -1,4 +1,4 @@
-import { mkdirSync, rmdirSync } from 'node:fs';
+import { mkdirSync, rmdirSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, Refusal } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
@@ -16,10 +16,12 @@ const PATIENCE_MS = 120_000;
 async function acquire(repo: Repository): Promise<() => void> {
   const { lockSync } = await import('proper-lockfile');
   const path = join(repo.root, LOCK);
+  // Given the whole module, the library copies it, which loads Node's streams and promises for nothing.
+  const fs = { mkdirSync, rmdirSync, statSync, utimesSync };
   for (const start = Date.now(); Date.now() - start < PATIENCE_MS;) {
     try {
       // Appends and renames stay whole without the lock, so a holder that loses it does better to finish than to stop half way.
-      return lockSync(path, { lockfilePath: path, realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => undefined });
+      return lockSync(path, { lockfilePath: path, realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => undefined, fs });
     } catch (error) {
       if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
     }

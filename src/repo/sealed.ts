@@ -1,5 +1,5 @@
 // Disposable files. The first line seals the rest, so one that is torn, damaged or from another build reads as missing.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hashOf } from '../core/hash.js';
 import { isReadOnly } from './read-only.js';
 
@@ -21,7 +21,8 @@ export function writeSealed(folder: string, name: string, produce: () => Buffer)
   if (isReadOnly()) return;
   try {
     mkdirSync(folder, { recursive: true });
-    rmSync(`${folder}/${name}`, { force: true });
+    // A new file, because the old one may be in use, and overwriting makes some file systems flush.
+    if (existsSync(`${folder}/${name}`)) unlinkSync(`${folder}/${name}`);
     const content = produce();
     writeFileSync(`${folder}/${name}`, Buffer.concat([Buffer.from(sealOf(name, content)), content]), { flag: 'wx' });
   } catch {

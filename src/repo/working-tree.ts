@@ -14,10 +14,10 @@ export function isSparse(repo: Repository): boolean {
 
 /** The working tree, including the tracked files that a sparse checkout leaves off the disk. */
 export async function workingSnapshot(repo: Repository): Promise<Snapshot> {
-  if (!isSparse(repo)) return diskSnapshot(repo);
+  if (!isSparse(repo)) return diskSnapshot(repo.root);
   const listing = await repo.git(['ls-files', '-stz', '--', HANDOFF_FOLDER, HANDOFF_FILE, '.handoffrc.*', 'package.json', 'openspec']);
   const leftOut = [...listing.matchAll(/(?:^|\0)S 100\d+ (\w+) 0\t([^\0]+)/g)].filter(([, , path = '']) => !statOf(join(repo.root, path)));
-  return overlay(diskSnapshot(repo), new Map(await mapInBatches(leftOut, 1024, async ([, oid = '', path = '']) => [path, await readBlob(repo, oid, path)] as const)));
+  return overlay(diskSnapshot(repo.root), new Map(await mapInBatches(leftOut, 1024, async ([, oid = '', path = '']) => [path, await readBlob(repo, oid, path)] as const)));
 }
 
 /** The named revision, or else the working tree. */
@@ -25,20 +25,15 @@ export function snapshotAt(repo: Repository, revision: string | undefined): Prom
   return revision === undefined ? workingSnapshot(repo) : revisionSnapshot(repo, revision);
 }
 
-export interface UncommittedFile {
-  path: string;
-  /** The working copy differs from the index. */
-  unstaged: boolean;
-}
-
-export async function uncommittedFiles(repo: Repository, paths: readonly string[]): Promise<UncommittedFile[]> {
+/** The files under `paths` that differ from `HEAD`, staged or not, and the untracked ones. */
+export async function uncommittedFiles(repo: Repository, paths: readonly string[]): Promise<string[]> {
   // A bare repository has no status, and nothing uncommitted.
   const status = await repo.ask(['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules', '--', ...paths]) ?? '';
-  return status.split('\0').filter(Boolean).map((record) => ({ path: record.slice(3), unstaged: record[1] !== ' ' }));
+  return status.split('\0').filter(Boolean).map((record) => record.slice(3));
 }
 
-export async function uncommittedEventFiles(repo: Repository): Promise<UncommittedFile[]> {
-  return (await uncommittedFiles(repo, [EVENTS_FOLDER])).filter(({ path }) => isEventFile(path));
+export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {
+  return (await uncommittedFiles(repo, [EVENTS_FOLDER])).filter(isEventFile);
 }
 
 export async function isIgnored(repo: Repository, ...paths: string[]): Promise<boolean> {

@@ -1,8 +1,10 @@
+import { groupBy } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
 import { isBatch } from '../core/layout.js';
 import { MAX_EVENT_BYTES } from '../core/limits.js';
 import { splitLines } from '../core/text.js';
+import { extraMatches, hasTokenOrUrl, type Match } from './patterns.js';
 
 export interface Secret {
   /** The index of the text that holds it. */
@@ -11,7 +13,7 @@ export interface Secret {
   value: string;
 }
 
-/** Each call to secretlint has a fixed cost, and memory grows with the text of one call. */
+/** Each call has a fixed cost, and memory grows with the text of one call. */
 const CHARACTERS_A_CALL = 2 ** 19;
 /** No pattern reaches across this from one text into the next. */
 const SEPARATOR = ' \0\n';
@@ -21,26 +23,32 @@ export function unescapeJson(line: string): string {
   return line.includes('\\') ? line.replace(/\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g, (escape) => JSON.parse(`"${escape}"`) as string) : line;
 }
 
-/** `allowed` holds the false positives: a match that contains one of them, or is part of one, is passed over. */
-export async function findSecrets(texts: readonly string[], allowed: readonly string[] = []): Promise<Secret[]> {
+/** Runs `find` over the texts at `indexes`, many to a call. */
+async function scanInBulk(texts: readonly string[], indexes: readonly number[], find: (text: string) => Match[] | Promise<Match[]>): Promise<Secret[]> {
   const secrets: Secret[] = [];
-  for (let first = 0; first < texts.length;) {
-    const starts: number[] = [];
-    for (let size = 0; size < CHARACTERS_A_CALL && first + starts.length < texts.length;) {
-      size += (texts[first + starts.push(size) - 1]?.length ?? 0) + SEPARATOR.length;
+  for (let next = 0; next < indexes.length;) {
+    const parts: { index: number; start: number }[] = [];
+    for (let start = 0; start < CHARACTERS_A_CALL && next < indexes.length; next++) {
+      const index = indexes[next] as number;
+      parts.push({ index, start });
+      start += (texts[index]?.length ?? 0) + SEPARATOR.length;
     }
-    const content = texts.slice(first, first + starts.length).join(SEPARATOR);
-    const { findMatches } = await import('./secretlint.js');
-    let reportedUpTo = 0;
-    for (const { kind, start, end } of (await findMatches(content)).sort((a, b) => a.start - b.start)) {
-      const value = content.slice(start, end);
-      if (end <= reportedUpTo || allowed.some((text) => value.includes(text) || text.includes(value))) continue;
-      secrets.push({ index: first + starts.findLastIndex((offset) => offset <= start), kind, value });
-      reportedUpTo = end;
+    const content = parts.map(({ index }) => texts[index]).join(SEPARATOR);
+    for (const { kind, start, end } of await find(content)) {
+      secrets.push({ index: parts.findLast((part) => part.start <= start)?.index ?? 0, kind, value: content.slice(start, end) });
     }
-    first += starts.length;
   }
   return secrets;
+}
+
+/** `allowed` holds the false positives: a match that contains one of them, or is part of one, is passed over. */
+export async function findSecrets(texts: readonly string[], allowed: readonly string[] = []): Promise<Secret[]> {
+  const all = [...texts.keys()];
+  const found = [
+    ...await scanInBulk(texts, all.filter((index) => hasTokenOrUrl(texts[index] ?? '')), async (text) => (await import('./secretlint.js')).presetMatches(text)),
+    ...await scanInBulk(texts, all, extraMatches),
+  ];
+  return found.filter(({ value }) => !allowed.some((text) => value.includes(text) || text.includes(value)));
 }
 
 export function describeSecret({ kind }: Secret): string {
@@ -60,13 +68,15 @@ export async function secretFindings(files: readonly { path: string; bytes: Buff
       places.push({ path, line: index + 1 });
     });
   }
-  return (await findSecrets(texts, allowed)).map((secret) => (
-    { rule: 'secret', path: '', line: 0, ...places[secret.index], subject: hashOf(secret.value), message: describeSecret(secret) }
-  ));
+  // Two rules often know one secret, so each line is reported once, for all that it holds.
+  return [...groupBy(await findSecrets(texts, allowed), (secret) => secret.index)].map(([index, secrets]) => ({
+    rule: 'secret', path: '', line: 0, ...places[index], subject: hashOf(secrets.map(({ value }) => value).join()), message: describeSecret(secrets[0] as Secret),
+  }));
 }
 
 export async function maskSecrets(texts: readonly string[], allowed?: readonly string[]): Promise<string[]> {
   const masked = [...texts];
-  for (const { index, value } of await findSecrets(texts, allowed)) masked[index] = masked[index]?.replaceAll(value, '****') ?? '';
+  const longestFirst = (await findSecrets(texts, allowed)).sort((a, b) => b.value.length - a.value.length);
+  for (const { index, value } of longestFirst) masked[index] = masked[index]?.replaceAll(value, '****') ?? '';
   return masked;
 }

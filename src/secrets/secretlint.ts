@@ -1,24 +1,16 @@
-// Bundled apart, and loaded only when there is text to scan.
+// Bundled apart, and loaded only when there is text for it.
 import { lintSource } from '@secretlint/core';
-import { creator as patternRule } from '@secretlint/secretlint-rule-pattern';
 import { rules as presetRules } from '@secretlint/secretlint-rule-preset-recommend';
-import { EXTRA_PATTERNS } from './patterns.js';
-
-export interface Match {
-  kind: string;
-  start: number;
-  end: number;
-}
+import type { Match } from './patterns.js';
 
 type Rules = Parameters<typeof lintSource>[0]['options']['config']['rules'];
 
-const RULES = [
-  // The preset's one filter would let a `secretlint-disable` in an event switch the scan off.
-  ...presetRules.filter((rule) => rule.meta.type === 'scanner').map((rule) => ({ id: rule.meta.id.replace(/^.*rule-/, ''), rule })),
-  ...EXTRA_PATTERNS.map(({ name, pattern }) => ({ id: name, rule: patternRule, options: { patterns: [{ name, patterns: [pattern] }] } })),
-] as Rules;
+// The preset's one filter is left out: it would let a `secretlint-disable` in an event switch the scan off.
+const RULES = presetRules.filter((rule) => rule.meta.type === 'scanner').map((rule) => ({ id: rule.meta.id.replace(/^.*rule-/, ''), rule })) as Rules;
 
-export async function findMatches(content: string): Promise<Match[]> {
+export async function presetMatches(text: string): Promise<Match[]> {
+  // The rules pass over a token that follows a letter, which in a script without spaces is every token.
+  const content = text.replace(/[\u0080-\uffff]/g, '?');
   const { messages } = await lintSource({
     source: { content, filePath: 'journal.txt', ext: '.txt', contentType: 'text' },
     options: { config: { rules: RULES }, maskSecrets: true, noPhysicFilePath: true },

@@ -1,4 +1,4 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, writeSync } from 'node:fs';
 import { errorCode } from '../core/errors.js';
 import { jsonEscape, withoutControls } from '../core/text.js';
 import type { Listener } from '../repo/repository.js';
@@ -6,7 +6,7 @@ import type { Listener } from '../repo/repository.js';
 type StreamName = 'stdout' | 'stderr';
 export type Style = 'bold' | 'dim' | 'red' | 'yellow';
 
-const opened = new Set<StreamName>();
+const DESCRIPTORS = { stdout: 1, stderr: 2 };
 const STARTED = Date.now();
 const PROGRESS_AFTER_MS = 1000;
 const CLEAR_LINE = '\r\u001b[K';
@@ -23,21 +23,35 @@ function forDisplay(text: string): string {
 }
 
 function isTerminal(name: StreamName): boolean {
-  // Asking the stream would create it, which costs more than most commands' output.
-  return fstatSync(name === 'stdout' ? 1 : 2).isCharacterDevice() && process[name].isTTY && process.env.TERM !== 'dumb';
+  return fstatSync(DESCRIPTORS[name]).isCharacterDevice() && process[name].isTTY && process.env.TERM !== 'dumb';
+}
+
+/** Writes without Node's streams, whose loading costs more than most commands' output, and so that exiting loses nothing. */
+function writeAll(name: StreamName, text: string): void {
+  // Only the stream knows how to talk to a Windows console.
+  if (isTerminal(name)) return void process[name].write(text);
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length;) {
+    try {
+      written += writeSync(DESCRIPTORS[name], bytes, written);
+    } catch (error) {
+      // A reader that has gone away, as `head` does, is no error. One that is slow is waited for.
+      if (errorCode(error) === 'EPIPE' || errorCode(error) === 'EOF') return;
+      if (errorCode(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
 }
 
 export function clearProgress(): void {
-  if (progressShownAt > 0) process.stderr.write(CLEAR_LINE);
+  if (progressShownAt > 0) writeAll('stderr', CLEAR_LINE);
   progressShownAt = 0;
 }
 
-/** Writes text as it is. A reader that has gone away, as `head` does, is no error. */
+/** Writes text as it is. */
 export function write(name: StreamName, text: string): void {
   clearProgress();
-  if (!opened.has(name)) process[name].on('error', (error) => { if (errorCode(error) !== 'EPIPE') process.exitCode = 2; });
-  opened.add(name);
-  process[name].write(text);
+  writeAll(name, text);
 }
 
 /** Returns the function that makes one piece of text safe for the stream and, on a terminal without NO_COLOR, styles it. */
@@ -70,7 +84,7 @@ export function note(message: string): void {
 function progress(message: string): void {
   const now = Date.now();
   if (now - STARTED < PROGRESS_AFTER_MS || now - progressShownAt < 100 || !isTerminal('stderr')) return;
-  process.stderr.write(CLEAR_LINE + withoutControls(`handoff-hooks: ${message}`).slice(0, (process.stderr.columns || 80) - 1));
+  writeAll('stderr', CLEAR_LINE + withoutControls(`handoff-hooks: ${message}`).slice(0, (process.stderr.columns || 80) - 1));
   progressShownAt = now;
 }
 

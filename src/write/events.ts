@@ -5,7 +5,7 @@ import { HANDOFF_FILE } from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { rawLinesOf, withLines } from '../core/text.js';
-import { eventFaults } from '../journal/check-event.js';
+import { checkEvent } from '../journal/check-event.js';
 import { entryOf } from '../journal/entry.js';
 import { type GitPosition, type JournalEvent, serializeEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
@@ -41,11 +41,10 @@ function stamp(draft: EventDraft, position: GitPosition | undefined): JournalEve
   // Events written within one millisecond keep their order.
   lastInstant = Math.max(Date.now() * 1000, lastInstant + 1);
   const filled = { v: 1, id: randomBytes(16).toString('hex'), ts: formatInstant(lastInstant) } as const;
-  const event = JSON.parse(JSON.stringify({ ...filled, ...draft, git: draft.git ?? position, ...filled })) as JournalEvent;
-  const faults = eventFaults(event);
-  if (!event.agent?.name) faults.push('an agent name is required');
-  if (faults.length > 0) throw new Refusal(`the event was not added: ${faults.join('; ')}`);
-  return event;
+  const checked = checkEvent(JSON.parse(JSON.stringify({ ...filled, ...draft, git: draft.git ?? position, ...filled })));
+  if ('faults' in checked) throw new Refusal(`the event was not added: ${checked.faults.join('; ')}`);
+  if (!checked.event.agent?.name) throw new Refusal('the event was not added: it names no agent');
+  return checked.event;
 }
 
 /** Writes down what the event closes by implication, so that the Python helper and other branches read it the same way. */
@@ -68,8 +67,7 @@ async function refuseMergedDefaultBranch(repo: Repository, { context_status: sta
 
 /** Checks the events against the journal that they would make, then appends them. A refusal leaves everything as it was. */
 export async function appendEvents(repo: Repository, drafts: readonly EventDraft[], { render = false } = {}): Promise<AppendedEvent[]> {
-  const position = currentPosition(repo);
-  position.catch(() => undefined);
+  const position = await currentPosition(repo);
   return withWriteLock(repo, async () => {
     const snapshot = await workingSnapshot(repo);
     const config = await readConfig(snapshot);
@@ -77,7 +75,7 @@ export async function appendEvents(repo: Repository, drafts: readonly EventDraft
     if (secret) throw new Refusal(`the event was not added: it holds ${describeSecret(secret)}`);
     const appended: AppendedEvent[] = [];
     for (const draft of drafts) {
-      const event = stamp(draft, await position);
+      const event = stamp(draft, position);
       await refuseMergedDefaultBranch(repo, event, config.options.trunk);
       await nameImpliedTargets(repo, snapshot, event);
       appended.push({ path: batchPathOf(event), event });

@@ -2,7 +2,7 @@
 import { subtract } from '../core/collections.js';
 import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
-import { sameBytes, textOf, withLines } from '../core/text.js';
+import { sameBytes, textOf, withLf, withLines } from '../core/text.js';
 import { allLines, readLog } from '../history/log.js';
 import type { Journal } from '../journal/journal.js';
 import { HAND_WRITTEN } from '../judge/staleness.js';
@@ -27,13 +27,12 @@ export interface PendingCommit {
   journal: Journal;
   /** Whether the commit adds events, which shows that they are not git-ignored. */
   addsEvents: boolean;
-  hasUnstagedEvents(): Promise<boolean>;
 }
 
 /** Paths to stage, with their content; undefined removes one. */
 export type Staging = Map<string, Buffer | undefined>;
 
-export async function renderForCommit(repo: Repository, { head, index, working, journal, addsEvents, hasUnstagedEvents }: PendingCommit): Promise<Staging> {
+export async function renderForCommit(repo: Repository, { head, index, working, journal, addsEvents }: PendingCommit): Promise<Staging> {
   const staged = await index.read(HANDOFF_FILE);
   if (!journal.exists || !isValid(journal) || isFresh(textOf(staged), journal)) return new Map();
   if (!(staged && addsEvents) && await renderIsUntracked(repo)) return new Map();
@@ -45,7 +44,8 @@ export async function renderForCommit(repo: Repository, { head, index, working, 
   const text = renderHandoff(journal);
   if (!sameBytes(staged, current)) await rescueEdits(repo, staged);
   // A working copy that also shows the unstaged events is right as it is.
-  const showsUnstagedEvents = !sameBytes(current, await head.read(HANDOFF_FILE)) && await hasUnstagedEvents() && isFresh(textOf(current), await readJournal(repo, working));
+  const isOwnRender = withLf(current) !== withLf(await head.read(HANDOFF_FILE)) && withLf(current) !== withLf(Buffer.from(text));
+  const showsUnstagedEvents = isOwnRender && isFresh(textOf(current), await readJournal(repo, working));
   if (isHandWritten(current)) repo.listener.note(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
   else if (!showsUnstagedEvents) await writeHandoff(repo, text);
   return new Map([[HANDOFF_FILE, Buffer.from(text)]]);

@@ -59,7 +59,7 @@ export async function syncWorkingTree(repo: Repository, journal: Journal, since:
 
 /** This clone may have no hooks to catch a secret in what is about to be committed. */
 export async function refuseUncommittedSecrets(repo: Repository, journal: Journal): Promise<void> {
-  const paths = (await uncommittedFiles(repo, OWN_PATHS)).map(({ path }) => path);
+  const paths = await uncommittedFiles(repo, OWN_PATHS);
   const secrets = (await newSecrets([await editsOf([treeSnapshot(repo, 'HEAD')], await workingSnapshot(repo), paths)], journal.options.allowSecrets)).flat();
   if (secrets.length > 0) throw new Refusal('nothing was synced', secrets);
 }
@@ -68,7 +68,7 @@ export async function refuseUncommittedSecrets(repo: Repository, journal: Journa
 export async function commitOwnFiles(repo: Repository): Promise<boolean> {
   const changedPaths = async (): Promise<string[]> => {
     const files = await uncommittedFiles(repo, OWN_PATHS);
-    return OWN_PATHS.filter((own) => files.some(({ path }) => path.startsWith(own)));
+    return OWN_PATHS.filter((own) => files.some((path) => path.startsWith(own)));
   };
   // A path whose removal is staged already matches nothing, which `git add` takes for an error.
   for (const path of await changedPaths()) await repo.ask(['add', '--all', '--sparse', '--', path]);
