@@ -1,6 +1,7 @@
 import type { Finding } from '../core/findings.js';
 import type { Condensed } from '../journal/condense.js';
 import type { Cache } from '../repo/cache.js';
+import { fromRow, type Row, toRow } from './rows.js';
 
 /** What a warm run reads in place of a folder's batch files. */
 export interface Digest extends Condensed {
@@ -33,16 +34,21 @@ export class DigestStore {
   }
 
   get(folder: string): Digest | undefined {
-    return this.small.get(folder) ?? this.cache.read<Digest>(`digest ${this.slot} ${folder}`);
+    return this.small.get(folder) ?? this.large(folder);
   }
 
   set(digest: Digest): void {
     if (isSmall(digest)) this.small.set(digest.folder, digest);
-    else this.cache.write(`digest ${this.slot} ${digest.folder}`, digest);
+    else this.cache.write(`digest ${this.slot} ${digest.folder}`, { ...digest, entries: digest.entries.map(toRow) });
     if (isSmall(digest) || this.small.delete(digest.folder)) this.hasChanged = true;
   }
 
   save(): void {
     if (this.hasChanged) this.cache.write(`digests ${this.slot} ${this.root}`, [...this.small.values()]);
+  }
+
+  private large(folder: string): Digest | undefined {
+    const stored = this.cache.read<Omit<Digest, 'entries'> & { entries: Row[] }>(`digest ${this.slot} ${folder}`);
+    return stored && { ...stored, entries: stored.entries.map(fromRow) };
   }
 }

@@ -10,11 +10,13 @@ import { itemsOf, readableIn, type Scan, scanFolder, versionOf } from './stamps.
 /** With fewer files to look at, starting a second thread costs more than it saves. */
 const FILES_WORTH_A_THREAD = 20_000;
 
-/** The files under `root`, as they are when each folder is first looked at. */
+/** The files under `root`, read as they are asked for. */
 export function diskSnapshot(root: string): Snapshot {
-  const scans = new Map<string, Scan>();
+  const listed = new Map<string, Scan>();
+  const subfolders = new Map<string, string[]>();
   const readable = new Map<string, Set<string>>();
   const folders = new Map([['', true]]);
+  let latest: { folder: string; scan: Scan } | undefined;
   let ahead: ScanAhead | undefined;
 
   function isFolder(path: string): boolean {
@@ -25,14 +27,15 @@ export function diskSnapshot(root: string): Snapshot {
     });
   }
 
-  const scan = (folder: string): Scan => memoize(scans, folder, () => scanFolder(`${root}/${folder}`));
+  /** The kernel resolves a short path faster, which shows over thousands of files. */
+  const scan = (folder: string): Scan => scanFolder(process.cwd() === root ? folder : `${root}/${folder}`);
 
   /** A large folder's later siblings are about to be asked for, and are likely as large. */
-  async function lookAhead(folder: string): Promise<void> {
+  async function lookAhead(folder: string, size: number): Promise<void> {
     const [parent, own] = splitPath(folder);
-    const siblings = scans.get(parent);
-    if (ahead || !siblings || scan(folder).names.length * siblings.names.length < FILES_WORTH_A_THREAD) return;
-    const later = itemsOf(siblings).filter(({ kind, name }) => kind === 'folder' && name > own).map(({ name }) => `${root}/${parent}/${name}`);
+    const siblings = subfolders.get(parent) ?? [];
+    if (ahead || size * siblings.length < FILES_WORTH_A_THREAD) return;
+    const later = siblings.filter((name) => name > own).map((name) => `${root}/${parent}/${name}`);
     if (later.length > 1) ahead = await scanAhead(later.sort());
   }
 
@@ -40,15 +43,19 @@ export function diskSnapshot(root: string): Snapshot {
     family: 'disk',
     async version(folder) {
       if (!isFolder(folder)) return undefined;
-      const reported = scans.has(folder) ? undefined : ahead?.(`${root}/${folder}`);
+      const reported = ahead?.(`${root}/${folder}`);
       if (reported) return reported;
-      await lookAhead(folder);
-      return versionOf(scan(folder));
+      // Most folders are never listed, and holding on to their scans would keep the garbage collector busy.
+      const current = listed.get(folder) ?? scan(folder);
+      latest = { folder, scan: current };
+      subfolders.set(folder, current.subfolders);
+      await lookAhead(folder, current.names.length);
+      return versionOf(current);
     },
-    list: async (folder) => (isFolder(folder) ? itemsOf(scan(folder)) : []),
+    list: async (folder) => (isFolder(folder) ? itemsOf(memoize(listed, folder, () => (latest?.folder === folder ? latest.scan : scan(folder)))) : []),
     async read(path) {
       const [folder, name] = splitPath(path);
-      const known = scans.get(folder);
+      const known = listed.get(folder);
       // The scan has just checked what `readPlainFile` would.
       if (known && memoize(readable, folder, () => readableIn(known)).has(name)) return unlessMissing(() => readFileSync(`${root}/${path}`));
       return isFolder(folder) ? readPlainFile(root, path) : undefined;

@@ -13,6 +13,7 @@ const MISSING_IS_FINE = { throwIfNoEntry: false } as const;
 export interface Scan {
   names: string[];
   stamps: Float64Array;
+  subfolders: string[];
 }
 
 /**
@@ -27,9 +28,9 @@ function changeTime({ ctimeMs }: Stats, now: number): number {
 export function scanFolder(folder: string): Scan {
   const names = unlessMissing(() => readdirSync(folder)) ?? [];
   const stamps = new Float64Array(names.length * STAMP_LENGTH);
-  const now = Date.now();
+  const [subfolders, prefix, now] = [[] as string[], `${folder}/`, Date.now()];
   for (let index = 0; index < names.length; index++) {
-    const stats = lstatSync(`${folder}/${names[index]}`, MISSING_IS_FINE);
+    const stats = lstatSync(prefix + names[index], MISSING_IS_FINE);
     const at = index * STAMP_LENGTH;
     if (stats?.isFile()) {
       stamps[at] = 1;
@@ -37,15 +38,18 @@ export function scanFolder(folder: string): Scan {
       stamps[at + 2] = stats.size;
       stamps[at + 3] = stats.mtimeMs;
       stamps[at + 4] = changeTime(stats, now);
-    } else if (stats) {
-      stamps[at] = stats.isDirectory() ? 2 : stats.isSymbolicLink() ? 3 : 0;
+    } else if (stats?.isDirectory()) {
+      stamps[at] = 2;
+      subfolders.push(names[index] as string);
+    } else if (stats?.isSymbolicLink()) {
+      stamps[at] = 3;
     }
   }
-  return { names, stamps };
+  return { names, stamps, subfolders };
 }
 
 export function versionOf({ names, stamps }: Scan): string {
-  return hashOf(Buffer.concat([Buffer.from(names.join('/')), new Uint8Array(stamps.buffer)]));
+  return hashOf([names.join('/'), stamps]);
 }
 
 /** The names of the regular files that are within the size limit. */
