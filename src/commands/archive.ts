@@ -1,30 +1,25 @@
 import { Refusal } from '../core/errors.js';
 import { ARCHIVE_FOLDER } from '../core/layout.js';
+import type { Snapshot } from '../core/snapshot.js';
 import { plural } from '../core/text.js';
 import { archivable } from '../journal/chains.js';
+import type { Entry } from '../journal/entry.js';
 import { instantOf } from '../journal/timestamp.js';
-import { readJournal, refuseInvalid, refuseMissing } from '../read/journal.js';
+import { readJournal, refuseMissing } from '../read/journal.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { print } from '../terminal/output.js';
-import { moveToArchive, unfinishedIds } from '../write/archive.js';
+import { finishArchiving, moveToArchive } from '../write/archive.js';
 import { refreshIfPossible } from '../write/handoff.js';
 import { defineCommand } from './command.js';
 
-/** Returns how many events moved, or would. */
-async function archive(repo: Repository, cutoff: number, dryRun: boolean): Promise<number> {
-  const working = await workingSnapshot(repo);
+async function choose(repo: Repository, working: Snapshot, cutoff: number): Promise<Entry[]> {
   const journal = await readJournal(repo, working, { complete: true });
   refuseMissing(journal);
-  refuseInvalid(journal, 'nothing was archived');
-  const copies = journal.findings.filter(({ rule }) => rule === 'duplicate');
-  if (copies.length > 0) throw new Refusal('nothing was archived', copies);
-  const unfinished = await unfinishedIds(working);
-  const moving = unfinished.size > 0 ? journal.entries.filter(({ id }) => unfinished.has(id)) : archivable(journal.entries, cutoff);
-  if (dryRun || moving.length + unfinished.size === 0) return moving.length;
-  await moveToArchive(repo, working, moving);
-  return moving.length + (unfinished.size > 0 ? await archive(repo, cutoff, false) : 0);
+  const faults = journal.findings.filter(({ rule }) => rule === 'invalid' || rule === 'duplicate');
+  if (faults.length > 0) throw new Refusal('the journal has faults, so nothing was archived', faults);
+  return archivable(journal.entries, cutoff);
 }
 
 export default defineCommand({
@@ -38,9 +33,11 @@ export default defineCommand({
   async run({ repo, flags }) {
     const cutoff = /^\d{4}-\d\d$/.test(flags.before ?? '') ? instantOf(`${flags.before}-01T00:00Z`) : undefined;
     if (cutoff === undefined) throw new Refusal('archive needs --before with a month, such as --before 2026-01');
-    if (flags['dry-run']) return print(`would move ${plural(await archive(repo, cutoff, true), 'event')} to ${ARCHIVE_FOLDER}/`);
+    if (flags['dry-run']) return print(`would move ${plural((await choose(repo, await workingSnapshot(repo), cutoff)).length, 'event')} to ${ARCHIVE_FOLDER}/`);
     const moved = await withWriteLock(repo, async () => {
-      const count = await archive(repo, cutoff, false);
+      const resumed = await finishArchiving(repo);
+      const working = await workingSnapshot(repo);
+      const count = resumed + await moveToArchive(repo, working, await choose(repo, working, cutoff));
       if (count > 0) await refreshIfPossible(repo);
       return count;
     });

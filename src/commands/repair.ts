@@ -1,6 +1,6 @@
 import { verdictOf } from '../core/findings.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
-import { listSome } from '../core/text.js';
+import { listSome, plural } from '../core/text.js';
 import { faultsOf } from '../judge/journal.js';
 import { readJournal } from '../read/journal.js';
 import { unmergedFiles } from '../repo/git-index.js';
@@ -8,6 +8,7 @@ import { withWriteLock } from '../repo/lock.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { print } from '../terminal/output.js';
+import { finishArchiving } from '../write/archive.js';
 import { fetchTargets } from '../write/fetch-targets.js';
 import { resolveHandoff, resolveRecordFiles } from '../write/finish-merge.js';
 import { refreshIfPossible } from '../write/handoff.js';
@@ -23,7 +24,8 @@ export default defineCommand({
     const resolved = repo.inGit ? [...await resolveRecordFiles(repo), ...(await resolveHandoff(repo) ? [HANDOFF_FILE] : [])] : [];
     const conflicted = repo.inGit ? [...(await unmergedFiles(repo)).keys()] : [];
     const undecided = conflicted.filter((path) => path === HANDOFF_FILE || path.startsWith(`${HANDOFF_FOLDER}/`));
-    const mended = [...await mendBatches(repo, new Set(undecided)), ...await fetchTargets(repo)];
+    const archived = await finishArchiving(repo);
+    const mended = [...(archived > 0 ? [`finished archiving ${plural(archived, 'event')}`] : []), ...await mendBatches(repo, new Set(undecided)), ...await fetchTargets(repo)];
     // A resolved HANDOFF.md is the index's render, and stays as it was staged unless events were mended since.
     if (undecided.length === 0 && (mended.length > 0 || resolved.length === 0) && await refreshIfPossible(repo)) mended.push(`rendered ${HANDOFF_FILE}`);
 

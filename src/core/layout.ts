@@ -3,6 +3,8 @@ export const HANDOFF_FILE = 'HANDOFF.md';
 export const HANDOFF_FOLDER = '.handoff';
 export const EVENTS_FOLDER = '.handoff/events';
 export const ARCHIVE_FOLDER = '.handoff/archive';
+/** The ids of an archiving that is under way. Half of a chain reads as another state, so it must be finished first. */
+export const UNFINISHED_FILE = '.handoff/archive/unfinished.txt';
 export const CONFIG_FILE = '.handoff/config.json';
 export const SCHEMA_FILE = '.handoff/schema.json';
 export const HISTORY_FILE = '.handoff/HISTORY.md';

@@ -2,7 +2,7 @@
 // Each operation leaves its own clue; they are tried from the cheapest and surest to a search of the history.
 import { HANDOFF_FILE } from '../core/layout.js';
 import { readCommits } from '../repo/commits.js';
-import { commitOf } from '../repo/head.js';
+import { autostashes, commitOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import type { DriverCall } from './call.js';
 import { type Fits, Readings } from './readings.js';
@@ -22,7 +22,7 @@ async function each(repo: Repository, revisions: readonly (string | undefined)[]
 }
 
 function autostash({ repo, readings }: Scene): Promise<Fits> {
-  return each(repo, ['MERGE_AUTOSTASH', ...repo.state('rebase-merge/autostash'), ...repo.state('rebase-apply/autostash')], (stash) => readings.asStash(stash));
+  return each(repo, autostashes(repo), (stash) => readings.asStash(stash));
 }
 
 function merge({ repo, readings }: Scene): Promise<Fits> {

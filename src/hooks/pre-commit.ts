@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { Refusal } from '../core/errors.js';
 import { type Finding, isInvalid, type Verdict } from '../core/findings.js';
 import { isEventFile } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -16,7 +17,7 @@ import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
-import { divertForCommit, logForCommit, type PendingCommit, renderForCommit } from '../write/staged.js';
+import { divertForCommit, logForCommit, type PendingCommit, renderForCommit, type Staging } from '../write/staged.js';
 import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
 
 /** A merge, a pick or a rebase may bring a reference without its target, and its author cannot help that. */
@@ -37,13 +38,20 @@ async function judge(repo: Repository, journal: Journal, parents: readonly Snaps
   return { errors: [...errors, ...(await newSecrets([edits], journal.options.allowSecrets)).flat()], warnings };
 }
 
+/** A file that cannot be written must neither block the commit nor cost it the other file. */
+function goOn(error: unknown): Staging {
+  if (!(error instanceof Refusal)) throw error;
+  note(error.message);
+  return new Map();
+}
+
 async function complete(repo: Repository, commit: PendingCommit): Promise<void> {
   const { trunk } = commit.journal.options;
   if (trunk && await isOffTrunk(repo, trunk)) {
     // What a merge brings from the trunk must stay as it comes.
     if (!repo.hasState('MERGE_HEAD')) await stage(repo, await divertForCommit(repo, commit, trunk));
   } else {
-    await stage(repo, new Map([...await renderForCommit(repo, commit), ...await logForCommit(repo, commit)]));
+    await stage(repo, new Map([...await renderForCommit(repo, commit).catch(goOn), ...await logForCommit(repo, commit).catch(goOn)]));
   }
 }
 

@@ -1,7 +1,7 @@
 // What the hooks that run after the fact share. They change the working tree at most, never a commit.
-import { HANDOFF_FILE } from '../core/layout.js';
-import type { Snapshot } from '../core/snapshot.js';
-import { plural } from '../core/text.js';
+import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
+import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import { plural, sameBytes } from '../core/text.js';
 import { diffStates } from '../journal/diff.js';
 import type { Journal } from '../journal/journal.js';
 import { reduceState } from '../journal/state.js';
@@ -9,10 +9,11 @@ import { faultsOf } from '../judge/journal.js';
 import { handoffFinding } from '../judge/staleness.js';
 import { readJournal } from '../read/journal.js';
 import type { Occurrence } from '../read/occurrences.js';
-import { isOffTrunk } from '../repo/head.js';
+import { autostashes, isOffTrunk } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
+import { treeSnapshot } from '../repo/tree.js';
 import { renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
 import { warn } from '../terminal/findings.js';
 import { describeDiff } from '../terminal/items.js';
@@ -28,16 +29,20 @@ export async function validate(repo: Repository, snapshot: Snapshot): Promise<Jo
   return journal;
 }
 
-/** Git applies an autostash after these hooks, and would fail on a file that they had modified. */
-function mayWrite(repo: Repository): boolean {
-  return !isReadOnly() && !['MERGE_AUTOSTASH', 'rebase-merge/autostash', 'rebase-apply/autostash'].some((name) => repo.hasState(name));
+/** Git applies an autostash after these hooks, and would fail on a file that both had modified. */
+async function mayWrite(repo: Repository, path: string): Promise<boolean> {
+  for (const stash of autostashes(repo)) {
+    const [stashed, original] = await Promise.all([stash, `${stash}^1`].map((revision) => treeSnapshot(repo, revision).read(path).catch(ignoreUnreadable)));
+    if (!sameBytes(stashed, original)) return false;
+  }
+  return !isReadOnly();
 }
 
 /** Regenerates the working copy if the HANDOFF.md of `committed` is not the render of its journal. */
 export async function regenerate(repo: Repository, committed: Snapshot, journal: Journal): Promise<void> {
   const finding = await handoffFinding(committed, journal, 'run `git handoff sync --commit`');
   if (!finding || await isOffTrunk(repo, journal.options.trunk) || await renderIsUntracked(repo)) return;
-  if (finding.rule === 'stale' && mayWrite(repo) && await withWriteLock(repo, () => refreshIfPossible(repo))) {
+  if (finding.rule === 'stale' && await mayWrite(repo, HANDOFF_FILE) && await withWriteLock(repo, () => refreshIfPossible(repo))) {
     note(`${HANDOFF_FILE} was stale, so the working copy is regenerated. Commit it with \`git handoff sync --commit\`, or drop it with \`git restore ${HANDOFF_FILE}\`: left modified, it stops the next pull`);
   } else {
     await warn([finding]);
@@ -45,7 +50,7 @@ export async function regenerate(repo: Repository, committed: Snapshot, journal:
 }
 
 export async function logMissed(repo: Repository, before: Snapshot, occurrences: readonly Occurrence[], { options }: Journal): Promise<void> {
-  if (occurrences.length === 0 || !mayWrite(repo)) return;
+  if (occurrences.length === 0 || !await mayWrite(repo, HISTORY_FILE)) return;
   const logged = await withWriteLock(repo, async () => logOccurrences(repo, await workingSnapshot(repo), before, occurrences, options));
   if (logged > 0) note(`logged ${plural(logged, 'transition')} in the working tree's history; commit it with \`git handoff sync --commit\``);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { ARCHIVE_FOLDER, CONFIG_FILE, HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
-import type { Snapshot } from '../core/snapshot.js';
+import { filesUnder, type Snapshot } from '../core/snapshot.js';
 import { textOf } from '../core/text.js';
 import { isBranchName, isRecord } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
@@ -39,7 +39,7 @@ export async function planJournalFiles(repo: Repository, { adopt, trunk, localOn
   const working = await workingSnapshot(repo);
   const journal = await readJournal(repo, working);
   const handoff = await working.read(HANDOFF_FILE);
-  const startsJournal = !journal.exists && await working.version(HANDOFF_FOLDER) === undefined;
+  const startsJournal = !journal.exists && (await filesUnder(working, HANDOFF_FOLDER)).length === 0;
   const hasJournal = startsJournal || journal.exists;
   const files = startsJournal ? await starterFiles(working) : new Map<string, Buffer>();
   if (hasJournal && !adopt) refuseHandWritten(handoff);

@@ -13,17 +13,12 @@ export interface GitPosition {
   detached?: boolean | null;
 }
 
-/** One line of the journal, format version 1. */
-export interface JournalEvent {
-  v: 1;
-  id: string;
-  ts: string;
+interface Content {
   type: string;
   summary: string;
   details?: string;
   status?: string;
   context_status?: string;
-  agent?: { name?: string | null; model?: string | null; session?: string | null };
   git?: GitPosition;
   scope?: string[];
   files?: string[];
@@ -32,6 +27,25 @@ export interface JournalEvent {
   resolves?: string[];
   supersedes?: string[];
   [field: string]: unknown;
+}
+
+/** One line of the journal, format version 1. */
+export interface JournalEvent extends Content {
+  v: 1;
+  id: string;
+  ts: string;
+  agent?: { name?: string | null; model?: string | null; session?: string | null };
+}
+
+/** An event without the fields that are filled in on writing. `git` defaults to where the work tree stands. */
+export interface EventDraft extends Content {
+  agent: { name: string; model?: string; session?: string };
+}
+
+export interface AppendedEvent {
+  /** Relative to the root of the work tree. */
+  path: string;
+  event: JournalEvent;
 }
 
 /** Contexts that are no branch start with this or contain a space; a branch name can hold neither. */

@@ -1,3 +1,4 @@
+import { breathe } from '../core/breathe.js';
 import { groupBy } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
 import { isBatch } from '../core/layout.js';
@@ -140,6 +141,7 @@ export class FolderReader {
   }
 
   private async parse(files: readonly File[], scanForSecrets: boolean): Promise<Batch[]> {
+    await breathe();
     const ownSchema = await this.rules.ownSchema?.validator();
     const secrets = scanForSecrets ? groupBy(await secretFindings(files, this.rules.allowSecrets), (finding) => finding.path) : undefined;
     return files.map(({ name, version, path, bytes, unreadable }) => {

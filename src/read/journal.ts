@@ -1,8 +1,8 @@
 import { Refusal } from '../core/errors.js';
 import { type Finding, isInvalid } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
-import { ARCHIVE_FOLDER, EVENTS_FOLDER } from '../core/layout.js';
-import type { Snapshot } from '../core/snapshot.js';
+import { ARCHIVE_FOLDER, EVENTS_FOLDER, UNFINISHED_FILE } from '../core/layout.js';
+import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { closableIn } from '../journal/condense.js';
 import { addChecksums, checksumOf, type Entry, targetOf } from '../journal/entry.js';
 import { holdsAny, keyOf, repeatedKeys, unpackKeys } from '../journal/id-keys.js';
@@ -10,6 +10,7 @@ import type { Journal } from '../journal/journal.js';
 import { applyReferences, referenceFindings } from '../journal/references.js';
 import { Cache } from '../repo/cache.js';
 import type { Repository } from '../repo/repository.js';
+import { maskSecrets } from '../secrets/scan.js';
 import { readConfig, unreadableFinding } from './config.js';
 import type { Digest } from './digests.js';
 import { findCopies } from './duplicates.js';
@@ -37,10 +38,19 @@ function keysNeededWhole(digests: readonly Digest[], repeated: ReadonlySet<numbe
   return new Set([...repeated, ...[...named].map(keyOf)]);
 }
 
+/** A message may quote a reference or a field name, and someone may have put a secret there. */
+async function withoutSecrets(findings: readonly Finding[]): Promise<Finding[]> {
+  const messages = await maskSecrets(findings.map(({ rule, message }) => (rule === 'advice' ? '' : message)));
+  return findings.map((finding, index) => ({ ...finding, message: messages[index] || finding.message }));
+}
+
 /** Reads and checks the journal of a snapshot. Faults are returned as findings, beside the events that could be read. */
 export async function readJournal(repo: Repository, snapshot: Snapshot, { complete = false, recent = 0, secrets = false }: ReadOptions = {}): Promise<Journal> {
   const findings: Finding[] = [];
   const [config, ownSchema] = await Promise.all([readConfig(snapshot), readOwnSchema(snapshot, new Cache(repo, snapshot.family), findings)]);
+  if (await snapshot.read(UNFINISHED_FILE).catch(ignoreUnreadable)) {
+    findings.push({ rule: 'invalid', path: UNFINISHED_FILE, line: 1, message: 'archiving was interrupted; run `git handoff archive` again, or `git handoff repair`' });
+  }
   const { settings, options } = config;
   const keepsAll = complete || recent > settings.recent;
   const reader = new FolderReader(repo, snapshot, { ownSchema, allowSecrets: options.allowSecrets, recent: settings.recent }, keepsAll);
@@ -73,7 +83,7 @@ export async function readJournal(repo: Repository, snapshot: Snapshot, { comple
     fingerprint: hashOf(JSON.stringify([checksum, settings.recent, settings.trunk]), 12),
     settings,
     options,
-    findings: [...config.findings, ...findings, ...eventFindings, ...copies.values(), ...referenceFindings(linked, archived)],
+    findings: await withoutSecrets([...config.findings, ...findings, ...eventFindings, ...copies.values(), ...referenceFindings(linked, archived)]),
   };
 }
 

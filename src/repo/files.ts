@@ -1,5 +1,6 @@
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, lstatSync, mkdirSync, openSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { breathe } from '../core/breathe.js';
 import { errorCode } from '../core/errors.js';
 import { splitPath } from '../core/layout.js';
 import { MAX_FILE_BYTES, symbolicLink, tooLarge } from '../core/limits.js';
@@ -51,6 +52,7 @@ export async function writeAtomically(file: string, data: string | Buffer, { mod
 
 /** Replaces a file of the work tree, or removes it if `data` is undefined. */
 export async function replaceFile(root: string, path: string, data: string | Buffer | undefined, options?: { durable: boolean }): Promise<void> {
+  await breathe();
   refuseLinks(root, path);
   if (data === undefined) rmSync(join(root, path), { force: true });
   else await writeAtomically(join(root, path), data, options);

@@ -14,6 +14,16 @@ export function isRebasing(repo: Repository): boolean {
   return repo.hasState('rebase-merge') || repo.hasState('rebase-apply');
 }
 
+/** One of the files in which a rebase keeps its state, whichever of git's two kinds of rebase it is. */
+export function rebaseState(repo: Repository, name: string): string[] {
+  return [...repo.state(`rebase-merge/${name}`), ...repo.state(`rebase-apply/${name}`)];
+}
+
+/** The revisions that name the autostash, if there is one. */
+export function autostashes(repo: Repository): string[] {
+  return ['MERGE_AUTOSTASH', ...rebaseState(repo, 'autostash')];
+}
+
 /** The commit that a revision names, or undefined. */
 export async function commitOf(repo: Repository, revision: string): Promise<string | undefined> {
   return /[\r\n]/.test(revision) ? undefined : (await repo.objects.read(`${revision}^{commit}`))?.oid;
@@ -44,7 +54,7 @@ async function headFromGit(repo: Repository): Promise<Head> {
 export async function currentPosition(repo: Repository): Promise<GitPosition | undefined> {
   if (!repo.inGit) return undefined;
   const [commit, ref] = headFromFiles(repo) ?? await headFromGit(repo);
-  const branch = branchOfRef(ref) ?? branchOfRef([...repo.state('rebase-merge/head-name'), ...repo.state('rebase-apply/head-name')][0]);
+  const branch = branchOfRef(ref) ?? branchOfRef(rebaseState(repo, 'head-name')[0]);
   const { own, common } = repo.gitFolders;
   return { ...(branch ? { branch } : { detached: true }), ...(commit && { commit }), worktree: own === common ? 'main' : basename(own) };
 }

@@ -5,8 +5,8 @@ import type { Match } from './patterns.js';
 
 type Rules = Parameters<typeof lintSource>[0]['options']['config']['rules'];
 
-// The preset's one filter is left out: it would let a `secretlint-disable` in an event switch the scan off.
-const RULES = presetRules.filter((rule) => rule.meta.type === 'scanner').map((rule) => ({ id: rule.meta.id.replace(/^.*rule-/, ''), rule })) as Rules;
+// `filter-comments` would let a `secretlint-disable` in an event switch the scan off.
+const RULES = presetRules.filter((rule) => !rule.meta.id.endsWith('filter-comments')).map((rule) => ({ id: rule.meta.id.replace(/^.*rule-/, ''), rule })) as Rules;
 
 export async function presetMatches(text: string): Promise<Match[]> {
   // The rules pass over a token that follows a letter, which in a script without spaces is every token.

@@ -7,7 +7,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { rawLinesOf, withLines } from '../core/text.js';
 import { checkEvent } from '../journal/check-event.js';
 import { entryOf } from '../journal/entry.js';
-import { type GitPosition, type JournalEvent, serializeEvent } from '../journal/event.js';
+import { type AppendedEvent, type EventDraft, type GitPosition, type JournalEvent, serializeEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
 import { matchSessions } from '../journal/sessions.js';
 import { reduceState } from '../journal/state.js';
@@ -23,17 +23,6 @@ import { workingSnapshot } from '../repo/working-tree.js';
 import { describeSecret, findSecrets, unescapeJson } from '../secrets/scan.js';
 import { refuseHandWritten, writeHandoff } from './handoff.js';
 import { initJournal } from './init.js';
-
-type Known<T> = { [Key in keyof T as string extends Key ? never : Key]: T[Key] };
-
-/** An event without the fields that are filled in on writing. `git` defaults to where the work tree stands. */
-export type EventDraft = Omit<Known<JournalEvent>, 'v' | 'id' | 'ts' | 'agent'> & { agent: { name: string; model?: string; session?: string }; [field: string]: unknown };
-
-export interface AppendedEvent {
-  /** Relative to the root of the work tree. */
-  path: string;
-  event: JournalEvent;
-}
 
 let lastInstant = 0;
 

@@ -11,7 +11,7 @@ import { isValid, readJournal } from '../read/journal.js';
 import { occurrencesBetween } from '../read/occurrences.js';
 import { isFresh } from '../render/freshness.js';
 import { renderHandoff } from '../render/markdown.js';
-import { commitOf, forkPoint } from '../repo/head.js';
+import { commitOf, forkPoint, rebaseState } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { isIgnored, renderIsUntracked } from '../repo/working-tree.js';
@@ -57,7 +57,10 @@ async function linesOwed(repo: Repository, { head, index, working, journal }: Pe
   if (occurrences.length === 0) return { fresh: [], unstaged: [] };
   const stagedLines = allLines(await readLog(index));
   const unstagedLines = subtract(allLines(await readLog(working)), stagedLines);
-  const { unlogged, coveringLines } = await coverageOf(repo, occurrences, { lines: [...stagedLines, ...unstagedLines], before: head, after: index });
+  const lines = [...stagedLines, ...unstagedLines];
+  // At a stop of a rebase, the line may be in a commit that is still to be replayed.
+  const rebased = await readLog(treeSnapshot(repo, rebaseState(repo, 'orig-head')[0]));
+  const { unlogged, coveringLines } = await coverageOf(repo, occurrences, { lines: [...lines, ...subtract(allLines(rebased), lines)], before: head, after: index });
   const covering = new Set(coveringLines);
   return { fresh: await linesFor(unlogged, journal.options), unstaged: unstagedLines.filter((line) => covering.has(line)) };
 }

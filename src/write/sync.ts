@@ -44,6 +44,7 @@ export async function syncWorkingTree(repo: Repository, journal: Journal, since:
   const { trunk } = journal.options;
   if (trunk && await isOffTrunk(repo, trunk)) {
     const fork = await forkPoint(repo, trunk);
+    repo.listener.note(`${trunk} is not checked out, so ${HANDOFF_FILE} is not rendered and no fragment is folded`);
     return [...await restoreTrunkFiles(repo, fork), ...await logSince(repo, since ?? fork, journal)];
   }
   const working = await workingSnapshot(repo);
