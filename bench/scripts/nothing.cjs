@@ -1,0 +1,1 @@
+// Baseline N: a bare start of Node.
