@@ -32,7 +32,8 @@ function load(id: string): unknown {
 process.exitCode = 2;
 const bundle = existsSync(`${__dirname}/main-${command}.cjs`) ? `./main-${command}.cjs` : './main.cjs';
 void (load(bundle) as typeof Main).main(args).then((exitCode) => {
-  if (exitCode === 0) for (const [name, script] of uncached) writeSealed(CODE_CACHE, name, () => script.createCachedData());
+  // `uninstall` may just have removed this very folder.
+  if (exitCode === 0 && uncached.size > 0 && existsSync(__filename)) for (const [name, script] of uncached) writeSealed(CODE_CACHE, name, () => script.createCachedData());
   // All output is written by now, and an orderly shutdown would only take time.
   process.exit(exitCode);
 });

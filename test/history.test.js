@@ -90,6 +90,16 @@ describe('the history', {
     repo.assertClean();
   },
 
+  'the line of an aborted commit goes again if the work is undone'(sandbox) {
+    const repo = proposed(sandbox);
+    for (const number of [1, 2]) tick(repo, 'c', number);
+    repo.cli('log', 'spec-verify', 'PASSED');
+    repo.tryCommit('').fails();
+    step(repo, () => untick(repo, 'c', 1));
+    assert.deepEqual(repo.outcomes(), [created('c'), 'PASSED', done('c', 2)]);
+    repo.assertClean();
+  },
+
   'unstaged lines stay in the working copy'(sandbox) {
     const repo = proposed(sandbox);
     repo.cli('log', 'spec-verify', 'PASSED');

@@ -39,6 +39,7 @@ describe('install, doctor and uninstall', {
   'install refuses outside git, and a failure leaves nothing half done'(sandbox) {
     sandbox.home.tryCli('install').exits(2, /not in a git repository/);
     const repo = sandbox.bare();
+    repo.tryCli('install', '--trunk', 'mian').exits(2, /no branch "mian"/);
     repo.write('.git/hooks/pre-commit', '#!/bin/sh\n', 0o755);
     repo.write('.git/config.lock', '');
     const locked = setupOf(repo);
@@ -60,7 +61,7 @@ describe('install, doctor and uninstall', {
     const before = setupOf(repo);
     repo.cli('install');
     repo.record('kept');
-    repo.git('handoff', 'uninstall');
+    assert.equal(repo.tryGit('handoff', 'uninstall').exits(0, /teammates/).stderr, '');
     assert.deepEqual(withoutJournal(setupOf(repo)), before);
     assert.deepEqual([repo.ids(), repo.has('.git/handoff-hooks-cache'), repo.has('.git/hooks.before-handoff')], ['kept', false, false]);
   },
@@ -172,6 +173,8 @@ describe('install, doctor and uninstall', {
     side.assertSettled();
     assert.match(side.in('.handoff').git('handoff', 'status'), /about s1/);
     side.cli('doctor');
+    side.git('handoff', 'uninstall');
+    assert.equal(repo.sh('find .git -name "handoff*"'), '');
   },
 
   'a submodule has an install of its own'(sandbox) {

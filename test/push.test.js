@@ -91,6 +91,16 @@ describe('pushing', {
     push(repo, '--force', 'origin', 'feature').fails(/published event f2/);
   },
 
+  'a forced rewind is a rewrite, unless another branch keeps the events'(sandbox) {
+    const repo = sandbox.installed();
+    repo.record('dropped');
+    sandbox.publish(repo);
+    repo.git('reset', '--quiet', '--hard', 'HEAD~1');
+    push(repo, '--force').fails(/published event dropped.*--allow-empty/);
+    push(repo, 'origin', 'origin/main:refs/heads/kept').exits(0);
+    push(repo, '--force').exits(0);
+  },
+
   "someone else's published rewrite is not held against a branch that merges or rebases onto it"(sandbox) {
     const repo = sandbox.publish();
     repo.switch('--create', 'feature');

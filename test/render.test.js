@@ -43,6 +43,14 @@ describe('HANDOFF.md', {
     ]);
   },
 
+  'the overview leads with a real blocker and its action, and a closed event says so'() {
+    const markdown = renderHandoff(journalOf([
+      event('real', { next_actions: ['unlock it'] }), event('q', { type: 'question', next_actions: ['tidy up'] }), event('past', { status: 'done' }),
+    ]));
+    assert.match(markdown, /Blocked:\*\* about real \(1 blocker, 1 question below\)\n- \*\*Next:\*\* unlock it \(2 actions below\)/);
+    assert.match(markdown, /\*\*blocker\*\*, closed: about past/);
+  },
+
   'a capped section says how many more there are, and hidden blockers are counted'() {
     const closed = [event('hidden', { git: { branch: 'x' } }), event('close', { type: 'status', git: { branch: 'x' }, context_status: 'closed' })];
     const markdown = renderHandoff(journalOf([...closed, ...Array.from({ length: 57 }, (_, index) => event(`b${index}`))]));

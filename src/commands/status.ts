@@ -7,7 +7,7 @@ import { type Item, LISTS, reduceState, type State } from '../journal/state.js';
 import { faultsOf } from '../judge/journal.js';
 import { withEventsFromElsewhere } from '../read/everywhere.js';
 import { readJournal } from '../read/journal.js';
-import { minuteOf, sectionOf, TITLES } from '../render/sections.js';
+import { countByType, minuteOf, sectionOf, TITLES } from '../render/sections.js';
 import { currentPosition } from '../repo/head.js';
 import { snapshotAt } from '../repo/working-tree.js';
 import { warn } from '../terminal/findings.js';
@@ -27,7 +27,7 @@ async function printState(journal: Journal, state: State, overlaps: Overlap[], l
     return block(`${TITLES[name]} (${total})`, items, notes);
   });
   const claims = block('Files that two contexts work on', [], overlaps.map(({ file, contexts }) => oneLine(`${file}: ${contexts.join(', ')}`)));
-  const headline = `${plural(journal.events, 'event')}, ${plural(state.blockers.length, 'blocker')}, ${plural(state.actions.length, 'next action')}`;
+  const headline = `${plural(journal.events, 'event')}, ${countByType(state.blockers)}, ${plural(state.actions.length, 'next action')}`;
   write('stdout', `${[headline, ...sections, ...claims].join('\n')}\n`);
 }
 

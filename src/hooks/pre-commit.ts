@@ -17,7 +17,7 @@ import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
-import { divertForCommit, logForCommit, type PendingCommit, renderForCommit, type Staging } from '../write/staged.js';
+import { divertForCommit, logForCommit, type PendingCommit, renderForCommit, type Staging, withoutAbandonedLines } from '../write/staged.js';
 import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
 
 /** A merge, a pick or a rebase may bring a reference without its target, and its author cannot help that. */
@@ -45,7 +45,8 @@ function goOn(error: unknown): Staging {
   return new Map();
 }
 
-async function complete(repo: Repository, commit: PendingCommit): Promise<void> {
+async function complete(repo: Repository, staged: PendingCommit): Promise<void> {
+  const commit = await withoutAbandonedLines(repo, staged);
   const { trunk } = commit.journal.options;
   if (trunk && await isOffTrunk(repo, trunk)) {
     // What a merge brings from the trunk must stay as it comes.

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { listSome } from '../core/text.js';
 import { judgeRange } from '../judge/range.js';
-import { commitOf } from '../repo/head.js';
+import { branchOfRef, commitOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { uncommittedEventFiles } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
@@ -19,8 +19,10 @@ export default async function prePush(repo: Repository, [remote = '']: readonly 
     const [tip, remoteTip] = await Promise.all([commitOf(repo, local), commitOf(repo, old)]);
     if (!tip || judged.has(`${tip} ${remoteTip}`)) continue;
     judged.add(`${tip} ${remoteTip}`);
-    const published = [`--remotes=${remote}/*`, ...(remoteTip ? [remoteTip] : [])];
-    const verdict = await judgeRange(repo, { tip, published, replaces: ref.startsWith('refs/heads/') ? remoteTip : undefined });
+    const [branch, remoteBranches] = [branchOfRef(ref), `--remotes=${remote}/*`];
+    const otherBranches = [`--exclude=${remote}/${branch}`, `--exclude=${remote}/HEAD`, remoteBranches];
+    const replaces = branch && remoteTip ? { commit: remoteTip, otherBranches } : undefined;
+    const verdict = await judgeRange(repo, { tip, published: [remoteBranches, ...(remoteTip ? [remoteTip] : [])], replaces });
     await printVerdict('stderr', verdict);
     if (verdict.errors.length > 0) refused.push(ref.replace(/^refs\/(?:heads|tags)\//, ''));
   }

@@ -31,8 +31,8 @@ export class GitConfig {
     const { simpleGit } = await import('simple-git');
     const git = simpleGit({
       baseDir: repo.root,
-      unsafe: { allowUnsafeAlias: true, allowUnsafeMergeDriver: true, allowUnsafeHooksPath: true, allowUnsafeConfigPaths: true },
-      allowConfig: ['merge.handoff.recursive', LOCAL_ONLY, ...HOOKS.map((hook) => `hook.handoff-hooks-${hook}.event`)],
+      unsafe: { allowUnsafeConfigPaths: true },
+      allowConfig: ['merge.handoff*', 'hook.handoff-hooks-*', 'handoff-hooks*', ALIAS],
       completion: { onClose: true, onExit: false },
     });
     const { major, minor, installed } = await git.version();

@@ -9,6 +9,7 @@ import { RC_FILES } from '../read/config.js';
 import { readJournal } from '../read/journal.js';
 import { FRAGMENTS_GUIDE } from '../render/guides.js';
 import { refuseLinks } from '../repo/files.js';
+import { isOffTrunk, tipsOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { copyName } from '../repo/saved.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -25,7 +26,6 @@ export interface JournalChoices {
 
 /** The config with the trunk set. Without a journal that is the rc file, since a config.json would start one. */
 async function withTrunk(working: Snapshot, planned: ReadonlyMap<string, Buffer>, hasJournal: boolean, trunk: string): Promise<[string, Buffer][]> {
-  if (!isBranchName(trunk)) throw new Refusal(`--trunk takes a branch name, not "${trunk}"`);
   const path = hasJournal ? CONFIG_FILE : RC_FILES[0];
   const config = jsonValueOf(textOf(planned.get(path) ?? await working.read(path)) || '{}');
   if (!isRecord(config)) throw new Refusal(`${path}:1: not a JSON object; mend it, then install again`);
@@ -45,6 +45,10 @@ export async function planJournalFiles(repo: Repository, { adopt, trunk, localOn
   if (hasJournal && !adopt) refuseHandWritten(handoff);
   if (hasJournal && handoff && isHandWritten(handoff)) files.set(`${ARCHIVE_FOLDER}/${copyName('HANDOFF', handoff, '.md')}`, handoff);
   if (trunk !== undefined) {
+    // On a trunk that does not exist, HANDOFF.md would silently never be rendered again.
+    if (!isBranchName(trunk) || (await isOffTrunk(repo, trunk) && (await tipsOf(repo, trunk)).length === 0)) {
+      throw new Refusal(`there is no branch "${trunk}" here; give --trunk the plain name of the branch that pull requests merge into`);
+    }
     for (const [path, bytes] of await withTrunk(working, files, hasJournal, trunk)) files.set(path, bytes);
     if (!await working.read(FRAGMENTS_README)) files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
   }

@@ -55,7 +55,7 @@ export function referenceFindings({ entries, ambiguousEnds }: Linked, archived: 
       const target = archived.get(targetOf(ref));
       findings.push(target && isRefInto(ref, target)
         ? { rule: 'advice', path, line, message: `${ref} is archived, where the Python helper does not look; \`git handoff repair\` copies it back` }
-        : { rule: 'unknown-reference', path, line, subject: `${id} ${ref}`, message: `unknown reference ${ref}; \`git handoff status\` lists the references, and \`git handoff repair\` fetches one from git history` });
+        : { rule: 'unknown-reference', path, line, subject: `${id} ${ref}`, message: `unknown reference ${ref}; copy a whole one from \`git handoff status\`, or run \`git handoff repair\` if it is on another branch` });
     }
   }
   return findings;

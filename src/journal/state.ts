@@ -15,6 +15,8 @@ export interface Item {
   ts: string;
   agent?: string | undefined;
   files?: string[] | undefined;
+  /** Only among the latest and recent events, which are listed whether open or not. */
+  closed?: true | undefined;
   /** Older actions with the same text, which this one stands for. */
   twins?: string[];
 }
@@ -42,8 +44,8 @@ export function hasOpenActions(entry: Entry): boolean {
   return entry.open && (entry.actions?.some((action) => action !== null) ?? false);
 }
 
-export function itemOf({ id, type, summary, context, ts, agent, files }: Entry): Item {
-  return { ref: id, type, summary, context, ts, agent, files };
+export function itemOf({ id, type, summary, context, ts, agent, files, open }: Entry): Item {
+  return { ref: id, type, summary, context, ts, agent, files, closed: open ? undefined : true };
 }
 
 export interface ContextEnds {

@@ -7,11 +7,11 @@ import { sameBytes } from '../core/text.js';
 import type { Journal } from '../journal/journal.js';
 import { RC_FILES } from '../read/config.js';
 import { readJournal } from '../read/journal.js';
-import { type Commit, readCommits } from '../repo/commits.js';
+import { boundaryOf, type Commit, readCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
 import { readBlob, treeSnapshot } from '../repo/tree.js';
 import { renderIsUntracked } from '../repo/working-tree.js';
-import { rewriteFindings } from './append-only.js';
+import { type Replaced, rewriteFindings } from './append-only.js';
 import { judgeAgainst } from './journal.js';
 import { type Edit, mayHoldRecords, newSecrets } from './new-secrets.js';
 import { handoffFinding } from './staleness.js';
@@ -20,8 +20,8 @@ export interface Range {
   tip: string;
   /** `git log` arguments that name what is published already. */
   published: string[];
-  /** The commit that `tip` replaces on the remote, if it is known here. */
-  replaces?: string | undefined;
+  /** The commit that `tip` replaces on a remote branch, if it is known here. */
+  replaces?: Replaced | undefined;
 }
 
 const COMMITS_AT_ONCE = 100;
@@ -60,16 +60,13 @@ export async function judgeStaleness(repo: Repository, snapshot: Snapshot, journ
 /** Judges the commits from `published` up to `tip`, and never the working tree. */
 export async function judgeRange(repo: Repository, { tip, published, replaces }: Range): Promise<Verdict> {
   const commits = await readCommits(repo, ['--full-history', '--sparse', '--raw', '-c'], [tip, '--not', ...published], [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES]);
-  if (commits.length === 0) return { errors: [], warnings: [] };
-  const inRange = new Set(commits.map(({ oid }) => oid));
-  const boundary = [...new Set(commits.flatMap(({ parents }) => parents))].filter((oid) => !inRange.has(oid));
+  const boundary = boundaryOf(commits);
+  const rewrites = await rewriteFindings(repo, { tip, commits, boundary, replaces });
+  if (commits.length === 0) return { errors: rewrites, warnings: [] };
   const bases = boundary.map((oid) => treeSnapshot(repo, oid));
   const snapshot = treeSnapshot(repo, tip);
   const journal = await readJournal(repo, snapshot);
   const verdicts = await Promise.all([judgeAgainst(repo, journal, bases, isInvalid), judgeStaleness(repo, snapshot, journal, bases)]);
-  const others = await Promise.all([
-    secretsIn(repo, commits, journal.options.allowSecrets),
-    rewriteFindings(repo, tip, commits, [...new Set([...boundary, ...(replaces ? [replaces] : [])])]),
-  ]);
-  return { errors: [...verdicts.flatMap(({ errors }) => errors), ...others.flat()], warnings: verdicts.flatMap(({ warnings }) => warnings) };
+  const secrets = await secretsIn(repo, commits, journal.options.allowSecrets);
+  return { errors: [...verdicts.flatMap(({ errors }) => errors), ...secrets, ...rewrites], warnings: verdicts.flatMap(({ warnings }) => warnings) };
 }

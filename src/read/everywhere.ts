@@ -24,15 +24,29 @@ async function addedEntries(before: Snapshot, after: Snapshot, paths: readonly s
   })).flat();
 }
 
+/** Where each unmerged commit's history meets `head`'s. One walk answers for thousands of branches. */
+async function meetingPoints(repo: Repository, head: string | undefined, tips: readonly string[]): Promise<Map<string, string[]>> {
+  const input = [...tips, ...(head ? [`^${head}`] : [])].map((revision) => `${revision}\n`).join('');
+  const points = new Map<string, string[]>();
+  for (const line of (await repo.git(['rev-list', '--topo-order', '--reverse', '--parents', '--stdin'], { input })).split('\n')) {
+    const [commit = '', ...parents] = line.split(' ');
+    // Two are enough to tell that git must be asked which is the merge base.
+    points.set(commit, [...new Set(parents.flatMap((parent) => points.get(parent) ?? [parent]))].slice(0, 2));
+  }
+  return points;
+}
+
 async function branchEntries(repo: Repository, worktrees: readonly Worktree[]): Promise<Entry[]> {
   const head = await commitOf(repo, 'HEAD');
-  const unmerged = await repo.git(['for-each-ref', '--format=%(objectname)', ...(head ? [`--no-merged=${head}`] : []), 'refs/heads']);
-  const tips = [...new Set([...unmerged.split('\n'), ...worktrees.map(({ branch, commit }) => (branch ? '' : commit ?? ''))])].filter(Boolean);
+  const branches = (await repo.git(['for-each-ref', '--format=%(objectname)', 'refs/heads'])).split('\n');
+  const tips = [...new Set([...branches, ...worktrees.map(({ commit }) => commit ?? '')])].filter(Boolean);
+  const points = tips.length > 0 ? await meetingPoints(repo, head, tips) : new Map<string, string[]>();
   let memo: TreeMemo = new Map();
-  return (await mapInBatches(tips, 8, async (tip) => {
+  return (await mapInBatches(tips.filter((tip) => points.has(tip)), 16, async (tip) => {
     repo.listener.progress(`reading ${tips.length} branches`);
     if (memo.size > 200) memo = new Map();
-    const [base] = head ? await mergeBases(repo, head, tip) : [];
+    const met = points.get(tip) ?? [];
+    const [base] = head && met.length > 1 ? await mergeBases(repo, head, tip) : met;
     const [before, after] = [treeSnapshot(repo, base, memo), treeSnapshot(repo, tip, memo)];
     return addedEntries(before, after, await changedFiles(before, after, EVENTS_FOLDER));
   })).flat();

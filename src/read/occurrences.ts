@@ -5,7 +5,7 @@ import type { Transition } from '../history/transition.js';
 import { transitionsBetween } from '../history/transitions.js';
 import { type Commit, readCommits, shallowCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
-import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { blobSnapshot, type TreeMemo, treeSnapshot } from '../repo/tree.js';
 
 /** A transition, and where in git's history it happened. */
 export interface Occurrence {
@@ -24,17 +24,28 @@ export async function occurrencesBetween(repo: Repository, parent: string | unde
   return (await transitionsBetween(before, after, tell)).map((transition) => ({ transition, parent }));
 }
 
+/** A commit that adds and removes nothing shows all its transitions in the files that it edits, so its trees need not be read. */
+function endsOf(repo: Repository, { oid, parents, files }: Commit, memo: TreeMemo): [Snapshot, Snapshot] {
+  const [before, after] = [new Map<string, string>(), new Map<string, string>()];
+  for (const { path, before: [was], after: is } of files) {
+    if (!was || !is) return [treeSnapshot(repo, parents[0], memo), treeSnapshot(repo, oid, memo)];
+    before.set(path, was);
+    after.set(path, is);
+  }
+  return [blobSnapshot(repo, before), blobSnapshot(repo, after)];
+}
+
 /** The transitions of each commit that is no merge, parents first. `paths` narrows the commits that are looked at. */
 export async function occurrencesIn(repo: Repository, revisions: readonly string[], paths: readonly string[] = [CHANGES_FOLDER, PLAN_FILE, SNAPSHOT_FILES]): Promise<Occurrence[]> {
   const cutOff = shallowCommits(repo);
-  const commits = (await readCommits(repo, ['--no-merges', '--full-history'], revisions, paths)).filter(({ oid }) => !cutOff.has(oid));
+  const commits = (await readCommits(repo, ['--no-merges', '--full-history', '--raw'], revisions, paths)).filter(({ oid }) => !cutOff.has(oid));
   const occurrences: Occurrence[][] = [];
   for (let start = 0; start < commits.length; start += COMMITS_AT_ONCE) {
     repo.listener.progress(`reading commit ${start + 1} of ${commits.length}`);
     const memo: TreeMemo = new Map();
     occurrences.push(...await Promise.all(commits.slice(start, start + COMMITS_AT_ONCE).map(async (commit) => {
       const [parent] = commit.parents;
-      const transitions = await transitionsBetween(treeSnapshot(repo, parent, memo), treeSnapshot(repo, commit.oid, memo));
+      const transitions = await transitionsBetween(...endsOf(repo, commit, memo));
       return transitions.map((transition) => ({ transition, parent, commit }));
     })));
   }

@@ -1,29 +1,30 @@
 import { plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
-import { newest } from '../journal/entry.js';
+import { newest, targetOf } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
 import { type Item, itemOf, reduceState, type State } from '../journal/state.js';
 import { markdownName, markdownText } from './escape.js';
 import { withMarker } from './marker.js';
-import { minuteOf, RECENT_TITLE, type SectionName, sectionOf, TITLES } from './sections.js';
+import { countByType, minuteOf, RECENT_TITLE, type SectionName, sectionOf, TITLES } from './sections.js';
 
 const MAX_FILES = 15;
 
 export function markdownItem(item: Item): string {
   const origin = [markdownName(item.context), ...(item.agent ? [markdownText(item.agent)] : []), minuteOf(item)];
   const type = /^[a-z]+(?:[_-][a-z]+)*$/.test(item.type) ? `**${item.type}**` : markdownName(item.type);
-  return `- ${type} ${markdownText(item.summary)} (${origin.join(', ')})`;
+  return `- ${type}${item.closed ? ', closed:' : ''} ${markdownText(item.summary)} (${origin.join(', ')})`;
 }
 
 function block(title: string, lines: string[], notes: string[]): string {
   return [`## ${title}`, lines.length > 0 ? lines.join('\n') : 'None.', ...notes].join('\n\n');
 }
 
+/** What a newcomer needs first: the gravest open item, and the action that goes with it or else the newest. */
 function overview({ blockers, actions, work }: State): string {
-  const line = (label: string, items: Item[], noun: string): string => (
-    `- **${label}:** ${items[0] ? `${plural(items.length, noun)}. Newest: ${markdownText(items[0].summary)}` : 'nothing.'}`
-  );
-  return [line('Blocked', blockers, 'open item'), line('Next', actions, 'action'), line('Under way', work, 'item')].join('\n');
+  const gravest = blockers.find(({ type }) => type === 'blocker') ?? blockers[0];
+  const next = actions.find(({ ref }) => targetOf(ref) === gravest?.ref) ?? actions[0];
+  const line = (label: string, item: Item | undefined, count: string): string => `- **${label}:** ${item ? `${markdownText(item.summary)} (${count} below)` : 'nothing'}`;
+  return [line('Blocked', gravest, countByType(blockers)), line('Next', next, plural(actions.length, 'action')), line('Under way', work[0], plural(work.length, 'item'))].join('\n');
 }
 
 function filesBlock(journal: Journal): string {

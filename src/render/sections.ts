@@ -1,3 +1,4 @@
+import { countBy } from '../core/collections.js';
 import { plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
 import type { Journal } from '../journal/journal.js';
@@ -34,6 +35,12 @@ export function sectionOf(name: SectionName, state: State, journal: Pick<Journal
     notes.push(`Closed contexts hide ${plural(state.hiddenBlockers.length, 'unresolved blocker')}: \`git handoff status --hidden\` lists them.`);
   }
   return { items, total, notes };
+}
+
+/** Such as "1 blocker, 3 questions". */
+export function countByType(blockers: readonly Item[]): string {
+  const counts = [...countBy(blockers, (item) => item.type)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return counts.map(([type, count]) => plural(count, type)).join(', ') || '0 blockers';
 }
 
 /** `YYYY-MM-DD HH:MM` in UTC. */

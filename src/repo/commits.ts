@@ -44,6 +44,12 @@ export async function readCommits(repo: Repository, options: readonly string[], 
   return commits;
 }
 
+/** The parents that are not themselves among `commits`. */
+export function boundaryOf(commits: readonly Commit[]): string[] {
+  const inside = new Set(commits.map(({ oid }) => oid));
+  return [...new Set(commits.flatMap(({ parents }) => parents))].filter((oid) => !inside.has(oid));
+}
+
 export async function mergeBases(repo: Repository, ...commits: string[]): Promise<string[]> {
   return (await repo.ask(['merge-base', '--all', ...commits]))?.split('\n') ?? [];
 }

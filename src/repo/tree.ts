@@ -77,6 +77,23 @@ export function treeSnapshot(repo: Repository, revision: string | undefined, mem
   };
 }
 
+/** Just these files, given by object id. */
+export function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>): Snapshot {
+  const listings = new Map<string, Listing>();
+  for (const [path, oid] of oids) {
+    for (let [folder, name] = splitPath(path), kind: Item['kind'] = 'file'; name; [folder, name] = splitPath(folder), kind = 'folder') {
+      const listing = memoize(listings, folder, () => new Map());
+      listing.set(name, { name, kind, version: (listing.get(name)?.version ?? '') + oid });
+    }
+  }
+  return {
+    family: OBJECT_FAMILY,
+    version: async (folder) => listings.get(splitPath(folder)[0])?.get(splitPath(folder)[1])?.version,
+    list: async (folder) => [...listings.get(folder)?.values() ?? []],
+    read: async (path) => (oids.has(path) ? readBlob(repo, oids.get(path) as string, path) : undefined),
+  };
+}
+
 export function unknownRevision(revision: string): Refusal {
   return new Refusal(`unknown revision "${revision}"; check the name, or fetch it (a shallow clone needs \`git fetch --unshallow\`)`);
 }

@@ -6,15 +6,17 @@ import { sameBytes, textOf, withLf, withLines } from '../core/text.js';
 import { allLines, readLog } from '../history/log.js';
 import type { Journal } from '../journal/journal.js';
 import { HAND_WRITTEN } from '../judge/staleness.js';
-import { coverageOf } from '../read/coverage.js';
+import { type Coverage, coverageOf } from '../read/coverage.js';
 import { isValid, readJournal } from '../read/journal.js';
 import { occurrencesBetween } from '../read/occurrences.js';
 import { isFresh } from '../render/freshness.js';
 import { renderHandoff } from '../render/markdown.js';
+import { indexSnapshot } from '../repo/git-index.js';
 import { commitOf, forkPoint, rebaseState } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
-import { isIgnored, renderIsUntracked } from '../repo/working-tree.js';
+import { isIgnored, renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
+import { notePending, pendingLines, retractLines } from './abandoned.js';
 import { isHandWritten, rescueEdits, writeHandoff } from './handoff.js';
 import { appendToHistory, linesFor, writeFragment } from './history.js';
 import { linesBeyond, restoreHandoff, restoreHistory } from './off-trunk.js';
@@ -51,18 +53,32 @@ export async function renderForCommit(repo: Repository, { head, index, working, 
   return new Map([[HANDOFF_FILE, Buffer.from(text)]]);
 }
 
-/** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
-async function linesOwed(repo: Repository, { head, index, working, journal }: PendingCommit): Promise<{ fresh: string[]; unstaged: string[] }> {
+async function coverageFor(repo: Repository, { head, index, working }: PendingCommit): Promise<Coverage & { unstagedLines: string[] }> {
   const occurrences = await occurrencesBetween(repo, await commitOf(repo, 'HEAD'), index, head);
-  if (occurrences.length === 0) return { fresh: [], unstaged: [] };
+  if (occurrences.length === 0) return { unlogged: [], coveringLines: [], unstagedLines: [] };
   const stagedLines = allLines(await readLog(index));
   const unstagedLines = subtract(allLines(await readLog(working)), stagedLines);
   const lines = [...stagedLines, ...unstagedLines];
   // At a stop of a rebase, the line may be in a commit that is still to be replayed.
   const rebased = await readLog(treeSnapshot(repo, rebaseState(repo, 'orig-head')[0]));
-  const { unlogged, coveringLines } = await coverageOf(repo, occurrences, { lines: [...lines, ...subtract(allLines(rebased), lines)], before: head, after: index });
-  const covering = new Set(coveringLines);
-  return { fresh: await linesFor(unlogged, journal.options), unstaged: unstagedLines.filter((line) => covering.has(line)) };
+  return { unstagedLines, ...await coverageOf(repo, occurrences, { lines: [...lines, ...subtract(allLines(rebased), lines)], before: head, after: index }) };
+}
+
+/** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
+async function linesOwed(repo: Repository, commit: PendingCommit): Promise<{ fresh: string[]; unstaged: string[] }> {
+  const { unlogged, coveringLines, unstagedLines } = await coverageFor(repo, commit);
+  const [fresh, covering] = [await linesFor(unlogged, commit.journal.options), new Set(coveringLines)];
+  if (fresh.length > 0) await notePending(repo, [...await pendingLines(repo), ...fresh]);
+  return { fresh, unstaged: unstagedLines.filter((line) => covering.has(line)) };
+}
+
+/** The commit without the lines that an aborted one left and that this one has no transition for. */
+export async function withoutAbandonedLines(repo: Repository, commit: PendingCommit): Promise<PendingCommit> {
+  const pending = await pendingLines(repo);
+  const abandoned = pending.length > 0 ? subtract(pending, (await coverageFor(repo, commit)).coveringLines) : [];
+  if (abandoned.length === 0) return commit;
+  await retractLines(repo, commit, abandoned);
+  return { ...commit, index: await indexSnapshot(repo), working: await workingSnapshot(repo) };
 }
 
 export async function logForCommit(repo: Repository, commit: PendingCommit): Promise<Staging> {
