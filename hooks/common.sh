@@ -1,15 +1,15 @@
 # shellcheck shell=sh disable=SC2034
 # Sourced by every entry point, each of which lies one folder below the runtime's own.
-home=${0%/*}/..
+home=${0%/*}/.. also=''
 
 # The exit codes of src/core/hook-codes.ts.
 STOP=10 PASS_ON=11
 
 say() { echo "handoff-hooks: $*" >&2; }
 
-# Runs a git command on just the paths that are our business.
+# Runs a git command on just the paths that are our business, and on $also.
 on_our_paths() {
-  git "$@" -- .handoff HANDOFF.md .handoffrc.json .handoffrc.yaml openspec/changes openspec/PLAN.md
+  git "$@" -- .handoff HANDOFF.md .handoffrc.json .handoffrc.yaml openspec/changes openspec/PLAN.md ${also:+"$also"}
 }
 
 has_handoff_folder() { git rev-parse --quiet --verify "$1:.handoff" >/dev/null; }

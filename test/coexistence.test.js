@@ -113,6 +113,17 @@ describe('other hooks', {
     repo.assertSettled();
   },
 
+  'hooks behind links: a linked hooks folder, and one hook that is a link to another'(sandbox) {
+    const repo = sandbox.bare();
+    repo.write('tools/hooks/post-commit', '#!/usr/bin/env node\nconsole.log("ran as " + require("path").basename(process.argv[1]));\n', 0o755);
+    repo.sh('rm -r .git/hooks; ln -s ../tools/hooks .git/hooks; ln -s post-commit tools/hooks/post-checkout');
+    repo.cli('install');
+    assert.equal(repo.commit().output, 'ran as post-commit\n');
+    assert.equal(repo.tryGit('switch', '--quiet', '--create', 'other').output, 'ran as post-checkout\n');
+    repo.cli('uninstall');
+    assert.equal(repo.sh('ls tools'), 'hooks\n');
+  },
+
   'a hook that is displaced twice is saved, not lost'(sandbox) {
     const repo = sandbox.bare();
     for (const text of ['older', 'newer']) {

@@ -131,6 +131,14 @@ describe('the journal commands', {
     repo.tryCli('validate').exits(1, /\.handoffrc\.yaml:2: not valid YAML/, /config\.json:3: max_recent_events_in_markdown must be/);
   },
 
+  'the default branch is what origin/HEAD names, and unknown-agent is no name'(sandbox) {
+    const repo = sandbox.publish();
+    repo.sh('git switch -c develop; git push origin develop; git remote set-head origin develop');
+    repo.tryAdd('status', 'x', '--context-status', 'merged').exits(2, /develop itself/);
+    repo.event('nameless', { agent: { name: 'unknown-agent' } });
+    repo.tryCli('validate').exits(0, /names no agent/);
+  },
+
   'render and tail take a limit, and tail prints lines as they are stored'(sandbox) {
     const repo = sandbox.installed();
     for (let index = 0; index < 30; index++) repo.event(`c${index}`, { type: 'change', path: batchOf('many') });

@@ -24,6 +24,25 @@ describe('committing', {
     repo.assertSettled();
   },
 
+  'package.json is our business only if it holds our options'(sandbox) {
+    const repo = sandbox.installed();
+    const starts = watchNode(repo);
+    repo.write('package.json', '{"devDependencies": {"handoff-hooks": "1"}}');
+    repo.commit();
+    assert.deepEqual(starts(), []);
+    repo.write('package.json', '{"handoff-hooks": {"trunk": 5}}');
+    repo.tryCommit().fails(/package\.json:1: trunk must be/);
+  },
+
+  'the hooks make no commit, move no other ref and stash nothing'(sandbox) {
+    const repo = sandbox.diverged();
+    const history = () => repo.git('reflog', '--all', '--format=%gs').split('\n').length;
+    const before = history();
+    repo.event('skipped');
+    repo.commit('skipped', '--no-verify');
+    assert.equal(history(), before + ['HEAD', 'main'].length);
+  },
+
   'the first commit of a repository, and an amend'({ home }) {
     home.git('init', '--quiet', 'new');
     const repo = home.in('new');
@@ -143,6 +162,8 @@ describe('committing', {
     const rendered = repo.read('HANDOFF.md');
     repo.commit('keep events local\n\nHandoff-Rewrite: private from now on');
     assert.equal(repo.git('show', 'HEAD:HANDOFF.md'), rendered);
+    repo.add('blocker', 'more');
+    assert.match(repo.cli('sync', '--commit'), /in sync/);
     assert.equal(repo.tryGit('push', '--quiet').exits(0).output, '');
   },
 
@@ -166,5 +187,7 @@ describe('committing', {
     repo.record('undone');
     repo.tryGit('revert', '--no-edit', 'HEAD').exits(0, /removes event undone: about undone/, /removes history line .*PASSED at last/);
     repo.assertSettled();
+    repo.tryGit('revert', '--no-edit', 'HEAD~2').exits(0, /removes event first/);
+    repo.assertClean();
   },
 });

@@ -55,7 +55,7 @@ describe('fuzzing', {
     fc.assert(fc.property(mutationsOf('- [x] 1.1 a\n  2. [ ] b\n* [~] a\n'), mutationsOf('### E1 — t\n- **State**: done\n```\n'), mutationsOf(LOG), (tasks, plan, log) => {
       assert.deepEqual(newlyDone(parseTasks(tasks.toString()), parseTasks(tasks.toString())), []);
       for (const state of parsePlan(plan.toString()).values()) assert.match(state, /^\S+$/);
-      for (const line of log.toString().split('\n')) assert.ok(claimsOf(line).every((claim) => claim.line === line && claim.keys.length > 0));
+      for (const line of log.toString().split('\n')) assert.ok(claimsOf(line).every((claim) => claim.line === line && claim.key.length > 0));
     }), runs(3000));
   },
 

@@ -60,6 +60,34 @@ describe('the history', {
     assert.match(repo.cli('sync'), /in sync/);
   },
 
+  'a change that one commit removes and the next archives is logged once'(sandbox) {
+    const repo = proposed(sandbox);
+    step(repo, () => tick(repo, 'c', 1));
+    repo.sh('mkdir openspec/changes/archive; mv openspec/changes/c openspec/changes/archive/2026-03-01-c; git commit -am removed');
+    repo.commit();
+    repo.cli('sync');
+    assert.deepEqual(repo.outcomes(), [created('c'), done('c', 1), 'change "c" archived']);
+  },
+
+  'a line stands through a rebase over a rename, and through amends'(sandbox) {
+    const repo = proposed(sandbox);
+    repo.switch('--create', 'feature');
+    step(repo, () => tick(repo, 'c', 1));
+    repo.sh('git switch main; git mv openspec/changes/c openspec/changes/d; git commit -m rename; git rebase main feature; git handoff sync');
+    step(repo, () => agentWrites(repo, 'openspec-apply-change', 'task 1.2 done: change "timeout" to 30s'));
+    step(repo, () => tick(repo, 'd', 2));
+    step(repo, () => repo.replace(tasksOf('d'), '1.2', '7.7'), '--amend');
+    repo.commit('only the message', '--amend');
+    assert.deepEqual(repo.outcomes(), [created('c'), done('c', 1), 'task 1.2 done: change "timeout" to 30s']);
+  },
+
+  'two tasks with one text are two transitions'(sandbox) {
+    const repo = sandbox.installed();
+    step(repo, () => repo.write(tasksOf('c'), '- [ ] 1.1 Run tests\n- [ ] 1.2 Run tests\n'));
+    step(repo, () => [agentWrites(repo, 'openspec-apply-change', 'task 1.2 done: Run tests'), tick(repo, 'c', 1), tick(repo, 'c', 2)]);
+    assert.deepEqual(repo.outcomes().slice(1), ['task 1.2 done: Run tests', 'task 1.1 done: Run tests (change "c")']);
+  },
+
   'spare lines from before a change existed stand for none of its tasks'(sandbox) {
     const repo = sandbox.installed();
     step(repo, () => [1, 2].map(() => agentWrites(repo, 'openspec-apply-change', 'task 1.1 done: years ago')));

@@ -58,6 +58,8 @@ describe('install, doctor and uninstall', {
     repo.write('.git/hooks/helper', '#!/bin/sh\n', 0o755);
     symlinkSync('helper', repo.path('.git/hooks/post-commit'));
     repo.git('config', 'alias.st', 'status');
+    repo.git('config', 'merge.handoff.name', 'mine');
+    repo.git('config', 'merge.handoff.driver', 'true');
     const before = setupOf(repo);
     repo.cli('install');
     repo.record('kept');

@@ -33,12 +33,18 @@ describe('three-way merges', {
     assert.equal(mergeEvents(sidesOf(was, was, other)).merged.toString(), other);
     assert.equal(mergeEvents(sidesOf(was, mine, other), 3).merged.toString(), `<<< ours\n${mine}===\n${other}>>> theirs\n`);
     assert.deepEqual(mergeEvents(sidesOf(was, '', other)).conflicts, ['x']);
+    assert.deepEqual(mergeEvents(sidesOf('', '{"id":"x","n":9007199254740992}', '{"id":"x","n":9007199254740993}')).conflicts, ['x']);
   },
 
   'history keeps the base in place and interleaves the rest by time'() {
     const base = `# Notes\n\n${stamped(50, 'late')}| a | table |\n`;
     const merged = mergeHistory(sidesOf(base, `${base}${stamped(10, 'a')}  continued\n${stamped(30, 'both')}`, base + stamped(20, 'b') + stamped(30, 'both').repeat(2)));
     assert.equal(merged.toString(), `${base}${stamped(10, 'a')}  continued\n${stamped(20, 'b')}${stamped(30, 'both').repeat(2)}`);
+  },
+
+  'history keeps what a side put before or between base lines, as the second step of a rebase finds it'() {
+    const [a, b, c, d] = [10, 20, 30, 40].map((minute) => stamped(minute, 'x'));
+    assert.equal(mergeHistory(sidesOf(b, a + b + c, `# Title\n${b}${d}`)).toString(), `# Title\n${a}${b}${c}${d}`);
   },
 
   'history honours a removal, and keeps line endings and bytes'() {

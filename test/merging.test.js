@@ -126,6 +126,8 @@ describe('merging', {
       const repo = sandbox.installed(command);
       repo.switch('--create', 'feature');
       for (const id of ['f1', 'f2']) repo.withoutHooks.record(id);
+      repo.write('code.txt', 'last');
+      repo.commit();
       repo.switch('main');
       repo.record('m1');
       repo.write('app.txt', 'dirty\n');

@@ -133,6 +133,21 @@ describe('pushing', {
     push(repo).exits(0);
   },
 
+  'a secret that only a stale render holds blocks too; one that comes in is masked in the report'(sandbox) {
+    const [repo, other] = [sandbox.publish(), sandbox.clone('other', { install: false })];
+    other.record('theirs', { summary: TOKEN });
+    push(other).exits(0);
+    repo.tryGit('pull').exits(0, /opened blocker: \*{4}/);
+    repo.cli('sync', '--commit');
+    push(repo).exits(0);
+    repo.event('loose', { summary: TOKEN.replace('a1', 'z9') });
+    repo.cli('render');
+    repo.withoutHooks.git('commit', '-am', 'x');
+    repo.remove(batchOf('loose'));
+    repo.cli('sync', '--commit');
+    push(repo).fails(/HANDOFF\.md:\d+: commit \w+.*possible secret/);
+  },
+
   'check applies the same rules with no install, and annotates in GitHub Actions'(sandbox) {
     sandbox.publish();
     const ci = sandbox.clone('ci', { install: false });

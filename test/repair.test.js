@@ -100,6 +100,15 @@ describe('repair', {
     assert.match(repo.cli('validate'), /7 events: 0 faults, 0 warnings/);
   },
 
+  'does not bring back what was removed on purpose'(sandbox) {
+    const repo = sandbox.installed();
+    repo.record('fix', { type: 'validation', resolves: ['first'] });
+    repo.remove(batchOf('first'));
+    repo.commit('Handoff-Rewrite: it named a customer');
+    repo.tryCli('repair').exits(1, /unknown reference first/);
+    assert.equal(repo.ids(), 'fix');
+  },
+
   'copies an archived target back with its chain, so nothing reopens'(sandbox) {
     const repo = sandbox.installed();
     repo.write('.handoff/archive/old.jsonl', eventLine('old', { next_actions: ['a', 'b'] }) + eventLine('closer', { type: 'change', resolves: ['old'] }));

@@ -9,7 +9,7 @@ const mixed = (length) => 'Qz7w'.repeat(length).slice(0, length);
 /** One made-up secret for each rule of the preset that reads text, as a prefix and the rest. */
 const PRESET_SAMPLES = {
   aws: ['secretAccessKey=', `${mixed(9)}/`.repeat(3) + mixed(10)], npm: ['npm_', mixed(36)], slack: ['xoxb-', `1234567890-1234567890-${mixed(24)}`],
-  basicauth: ['https://', 'me:pw@example.org'], openai: ['sk-', `${mixed(20)}T3BlbkFJ${mixed(20)}`], anthropic: ['sk-ant-api03-', `${mixed(93)}AA`],
+  basicauth: ['https://', 'deploy:Zq81xk2Lp@git.example.org'], openai: ['sk-', `${mixed(20)}T3BlbkFJ${mixed(20)}`], anthropic: ['sk-ant-api03-', `${mixed(93)}AA`],
   groq: ['gsk_', mixed(52)], huggingface: ['hf_', 'q'.repeat(34)], linear: ['lin_api_', mixed(40)], notion: ['ntn_', `12345678901${mixed(35)}`],
   privatekey: ['-----BEGIN RSA ', `PRIVATE KEY-----\nMI${mixed(200)}\n-----END RSA PRIVATE KEY-----`], sendgrid: ['SG.', `${mixed(22)}.${mixed(43)}`],
   shopify: ['shpat_', 'ab12'.repeat(8)], github: ['ghp_', mixed(36)], gitlab: ['glpat-', mixed(20)], grafana: ['glc_', `${mixed(15)}/`.repeat(3)],

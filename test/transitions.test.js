@@ -18,13 +18,14 @@ describe('transitions', {
   async 'rewording, renumbering, reordering and unticking are no transitions'() {
     const before = '- [x] 1.1 test\n- [ ] 2.1 test\n- [x] write it\n';
     for (const after of [
-      '- [x] 2.1 test\n- [ ] 3.1 test\n- [x] write it\n', '- [x] write it well\n- [x] 1.1 test more\n- [ ] 2.1 test\n', '- [ ] 1.1 test\n- [ ] 2.1 test\n', '- [x] 9 renumbered and reworded\n- [x] write it\n',
+      '- [x] 2.1 test\n- [ ] 3.1 test\n- [x] write it\n', '- [x] write it well\n- [x] 1.1 test more\n- [ ] 2.1 test\n', '- [ ] 1.1 test\n- [ ] 2.1 test\n', '- [x] 9 test it all\n- [x] write it\n',
     ]) assert.deepEqual(await tasksDone(before, after), [], after);
   },
 
   async 'a tick shows through renumbering and rewording, and so does a task that arrives done'() {
     assert.deepEqual(await tasksDone('- [x] 1 a\n- [ ] 2 b\n', '- [x] 1 b\n- [x] 2 a\n'), ['task 1 done: b']);
     assert.deepEqual(await tasksDone('- [~] 1 a\n', '- [x] 1 better\n- [x] 2 new\n'), ['task 1 done: better', 'task 2 done: new']);
+    assert.deepEqual(await tasksDone('- [x] 1.1 old thing\n', '- [x] 2.1 other work\n- [x] S3 bucket\n- [🚧] 3 later\n'), ['task 2.1 done: other work', 'task done: S3 bucket']);
   },
 
   async 'a proposal counts its requirements and tasks; loose files are no changes'() {

@@ -85,6 +85,35 @@ describe('trunk mode', {
     assert.deepEqual([JSON.parse(repo.cli('history', '--json')).map(({ outcome }) => outcome), repo.has(HISTORY)], [[created('a'), done('a', 1), done('a', 2)], false]);
   },
 
+  "a branch's line that equals one of the trunk's is kept, and notes among the fragments are left alone"(sandbox) {
+    const { repo } = team(sandbox);
+    const line = '2026-03-01 10:00  spec-verify  PASSED\n';
+    repo.write('.handoff/history/retro.md', '# Retro\n\nnotes\n');
+    for (const branch of ['main', 'a']) {
+      repo.switch('-C', branch);
+      repo.append(HISTORY, line);
+      repo.commit();
+    }
+    repo.sh('git switch main; git merge a; git handoff sync --commit');
+    assert.deepEqual([repo.read(HISTORY), repo.sh('ls .handoff/history')], [line + line, 'README.md\nretro.md\n']);
+  },
+
+  "concluding a merge keeps the trunk's generated files, and a pick that changes them warns"(sandbox) {
+    const { repo } = team(sandbox);
+    pullRequest(repo, 'a');
+    repo.switch('main');
+    repo.record('m1');
+    repo.sh('git switch a; git merge --no-commit main');
+    repo.add('blocker', 'meanwhile', '--render');
+    repo.append(HISTORY, '2026-03-01 10:00  spec-verify  PASSED meanwhile\n');
+    repo.commit();
+    repo.assertClean();
+    assert.equal(repo.git('diff', 'main', '--', 'HANDOFF.md', HISTORY), '');
+    assert.match(repo.cli('history'), /PASSED meanwhile/);
+    repo.switch('--create', 'release', 'main~1');
+    repo.tryGit('cherry-pick', '-x', 'main').exits(0, /only main may change this file/);
+  },
+
   'check fails a branch that changes a generated file, and the fix that it names works'(sandbox) {
     const { repo } = team(sandbox);
     repo.switch('--create', 'a');

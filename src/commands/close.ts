@@ -4,7 +4,7 @@ import { CLOSING_CONTEXT_STATUSES, positionFor } from '../journal/event.js';
 import { reduceState } from '../journal/state.js';
 import { readJournal, refuseInvalid } from '../read/journal.js';
 import { livingContexts } from '../read/living-contexts.js';
-import { commitOf } from '../repo/head.js';
+import { currentPosition } from '../repo/head.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { describeItem } from '../terminal/items.js';
 import { print } from '../terminal/output.js';
@@ -33,9 +33,9 @@ export default defineCommand({
     const closing = open.filter((context) => (living ? !living.has(context) : context === branch));
     if (closing.length === 0) return print('every open context still has its branch or worktree');
 
-    const commit = repo.inGit ? await commitOf(repo, 'HEAD') : undefined;
+    const { commit, worktree } = await currentPosition(repo) ?? {};
     await appendEvents(repo, closing.map((context) => (
-      { type: 'status', summary: `Context ${context} is ${status}`, agent, context_status: status, git: { ...positionFor(context), commit } }
+      { type: 'status', summary: `Context ${context} is ${status}`, agent, context_status: status, git: { commit, worktree, ...positionFor(context) } }
     )));
     const closed = new Set(closing);
     const hidden = [...state.blockers, ...state.actions, ...state.work].filter((item) => closed.has(item.context));

@@ -17,7 +17,7 @@ import { defineCommand, oneOf } from './command.js';
 async function record(repo: Repository, tag: Tag, outcome: string): Promise<void> {
   const kept = await (await workingSnapshot(repo)).version(HANDOFF_FOLDER) !== undefined;
   const refuseFaults = async (lines: readonly string[], allowed?: string[]): Promise<void> => {
-    const [secret] = await findSecrets([outcome], allowed);
+    const [secret] = await findSecrets([oneLine(outcome)], allowed);
     const fault = secret ? `the line holds ${describeSecret(secret)}` : outcomeFault(tag, oneLine(outcome), lines);
     if (fault) throw new Refusal(`nothing was logged: ${fault}`);
   };
@@ -57,8 +57,8 @@ export default defineCommand({
     if (trailing) {
       if (tag !== 'spec-verify' || !trailing[0] || words.length > 0) throw new Refusal('a command goes only in `git handoff log spec-verify -- <command…>`');
       const exitCode = await exitCodeOf(trailing);
-      const [name = ''] = await maskSecrets([check?.trim() ? check : trailing.join(' ')]);
-      await record(repo, tag, exitCode === 0 ? 'PASSED' : `FAILED (${shorten(oneLine(name), 200)})`);
+      const [name = ''] = await maskSecrets([oneLine(check?.trim() ? check : trailing.join(' '))]);
+      await record(repo, tag, exitCode === 0 ? 'PASSED' : `FAILED (${shorten(name, 200)})`);
       return exitCode;
     }
     const text = words.join(' ');

@@ -2,7 +2,7 @@ import { Refusal } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { faultsOf } from '../judge/journal.js';
 import { readJournal, refuseInvalid } from '../read/journal.js';
-import { requireCommit } from '../repo/head.js';
+import { isStopped, requireCommit } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { warn } from '../terminal/findings.js';
@@ -21,8 +21,8 @@ export default defineCommand({
   async run({ repo, flags }) {
     if (await (await workingSnapshot(repo)).version(HANDOFF_FOLDER) === undefined) return print(`nothing to sync: there is no ${HANDOFF_FOLDER}/ here`);
     const since = flags.since === undefined ? undefined : await requireCommit(repo, flags.since);
-    if (flags.commit && repo.gitFolders && ['MERGE_HEAD', 'CHERRY_PICK_HEAD'].some((name) => repo.hasState(name))) {
-      throw new Refusal('a merge or cherry-pick is under way; run `git handoff repair` if it stopped on these files, then `git commit`');
+    if (flags.commit && repo.gitFolders && isStopped(repo)) {
+      throw new Refusal('a merge, pick or rebase is under way; finish it first, with `git handoff repair` if it stopped on these files');
     }
     const done = await withWriteLock(repo, async () => {
       const journal = await readJournal(repo, await workingSnapshot(repo));

@@ -21,6 +21,12 @@ export function rawLinesOf(bytes: Buffer | undefined): string[] {
   return lines;
 }
 
+export const RAW_BOM = '\xef\xbb\xbf';
+
+export function withoutRawBom(raw: string): string {
+  return raw.startsWith(RAW_BOM) ? raw.slice(RAW_BOM.length) : raw;
+}
+
 export function joinRawLines(lines: readonly string[], lineEnding: string): Buffer {
   return Buffer.from(lines.map((line) => line + lineEnding).join(''), 'latin1');
 }

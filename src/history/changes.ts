@@ -14,7 +14,7 @@ interface Change {
   version: string;
 }
 
-export function withoutDate(name: string): string {
+function withoutDate(name: string): string {
   return name.replace(/^\d{4}-\d\d-\d\d-(?=.)/, '');
 }
 
@@ -96,7 +96,8 @@ export async function changeTransitions(before: Snapshot, after: Snapshot, readT
     const earlier = namesake ?? await contents.takeRenamed(active.gone, change);
     const name = namesake?.name ?? withoutDate(change.name);
     archivedNames.add(name);
-    transitions.push(await contents.progress(name, earlier, change), [{ tag: 'openspec-archive-change', change: name }]);
+    const progress = await contents.progress(name, earlier, change);
+    transitions.push(progress.map((transition) => ({ ...transition, implied: !earlier })), [{ tag: 'openspec-archive-change', change: name }]);
   }
 
   for (const change of active.is.values()) {

@@ -1,12 +1,14 @@
 import { addTo } from '../core/collections.js';
-import { parseLine } from './line.js';
-import { loggedText, type Transition } from './transition.js';
+import { formatLine, parseLine } from './line.js';
+import { outcomeOf, type Transition } from './transition.js';
 
 /** A history line's statement that one transition happened. It can stand for one transition only. */
 export interface Claim {
   line: string;
-  /** The ways in which it names the transition, such as a task's number and its text. */
-  keys: string[];
+  /** Names the transition, but for its change. */
+  key: string;
+  /** What still fits after a squash or a rebase has reshaped the transition, such as a renumbered task's text. */
+  looseKeys: string[];
   /** The change that it names, if any. */
   change?: string | undefined;
   /** The plan entry that it names, if any. */
@@ -21,65 +23,55 @@ function changeNamedIn(outcome: string): string | undefined {
 }
 
 function taskClaims(line: string, outcome: string): Claim[] {
-  const change = changeNamedIn(outcome);
+  const [opening = ''] = outcome.split(':');
+  // In the middle of a task's text, "change" is just a verb.
+  const change = changeNamedIn(/\(change [^()]*\)$|\bchange:? \S+$/i.exec(outcome)?.[0] ?? '') ?? changeNamedIn(opening);
   const text = /^task (?:\S+ )?done: ?(.*?)(?: ?\(change "[^"]*"\))?$/i.exec(outcome)?.[1];
-  const byText = text ? [`text ${text}`] : [];
-  const numbers = TASK_NUMBERS.exec(outcome.split(':')[0] ?? '')?.[1] ?? (text === undefined ? TASK_NUMBERS.exec(outcome)?.[1] : undefined);
-  if (!numbers) return [{ line, change, keys: [...byText, 'unnumbered'] }];
-  return numbers.split(/,? and |[ ,+&]+/).map((number) => ({ line, change, keys: [`task ${number}`, ...byText] }));
+  const numbers = TASK_NUMBERS.exec(text === undefined ? outcome : opening)?.[1];
+  if (!numbers) return [{ line, change, key: `text ${text}`, looseKeys: [`text ${text}`, 'unnumbered'] }];
+  return numbers.split(/,? and |[ ,+&]+/).map((number) => ({ line, change, key: `task ${number}`, looseKeys: text ? [`text ${text}`] : [] }));
 }
 
 export function claimsOf(line: string): Claim[] {
   const { tag, outcome } = parseLine(line) ?? { tag: '', outcome: '' };
   if (tag === 'openspec-apply-change') return taskClaims(line, outcome);
-  if (tag === 'openspec-propose' || tag === 'openspec-archive-change') return [{ line, change: changeNamedIn(outcome), keys: [tag] }];
-  if (tag === 'handoff-save') return [...outcome.matchAll(/HANDOFF-(\d+)/gi)].slice(0, 1).map((match) => ({ line, keys: [`save ${Number(match[1])}`] }));
+  if (tag === 'openspec-propose' || tag === 'openspec-archive-change') return [{ line, change: changeNamedIn(outcome), key: tag, looseKeys: [] }];
+  if (tag === 'handoff-save') return [...outcome.matchAll(/HANDOFF-(\d+)/gi)].slice(0, 1).map((match) => ({ line, key: `save ${Number(match[1])}`, looseKeys: [] }));
   const [, entry, from, to] = (tag === 'plan-mode' && /^(?:entry )?([^\s:]+):? (\S+?) ?(?:\u2192|-+>|=>|\bto\b) ?([\p{L}\p{N}_-]+)/u.exec(outcome.toLowerCase())) || [];
-  return entry ? [{ line, entry, keys: [`plan ${entry} ${from} ${to}`, `plan ${entry} ${to}`] }] : [];
+  return entry ? [{ line, entry, key: `plan ${entry} ${from} ${to}`, looseKeys: [`plan ${entry} ${to}`] }] : [];
 }
 
-function keysOf(transition: Transition): string[] {
-  switch (transition.tag) {
-    case 'openspec-apply-change':
-      return [...(transition.number ? [`task ${transition.number}`] : []), `text ${loggedText(transition.text)}`, ...(transition.number ? [] : ['unnumbered'])];
-    case 'handoff-save':
-      return [`save ${Number(/\d+/.exec(transition.file)?.[0])}`];
-    case 'plan-mode':
-      // A squash shows several steps as one, which the line of the last step stands for.
-      return [`plan ${transition.entry} ${transition.from} ${transition.to}`, `plan ${transition.entry} ${transition.to}`].map((key) => key.toLowerCase());
-    default:
-      return [transition.tag];
-  }
+/** The claim that the transition's own line would make. */
+export function claimFor(transition: Transition): Claim {
+  const [claim = { line: '', key: outcomeOf(transition), looseKeys: [] }] = claimsOf(formatLine(new Date(0), transition.tag, outcomeOf(transition)));
+  return { ...claim, change: 'change' in transition ? transition.change : undefined };
 }
 
-export function changeOf(transition: Transition): string | undefined {
-  return 'change' in transition ? transition.change : undefined;
-}
-
-/** Claims waiting to be paired with transitions, oldest first. */
+/** Claims waiting to be paired with the claims that transitions need, oldest first. */
 export class ClaimPool {
   private readonly waiting = new Map<string, Claim[]>();
   private readonly taken = new Set<Claim>();
 
-  constructor(claims: readonly Claim[]) {
-    for (const claim of claims.toReversed()) for (const key of claim.keys) addTo(this.waiting, `${claim.change ?? ''}\n${key}`, claim);
+  constructor(claims: readonly Claim[], private readonly match: 'exact' | 'loose' = 'exact') {
+    for (const claim of claims.toReversed()) for (const key of this.keysOf(claim)) addTo(this.waiting, `${claim.change ?? ''}\n${key}`, claim);
   }
 
-  /** The claim that `transition` would take: one that names its change, else one that names none. */
-  peek(transition: Transition): Claim | undefined {
-    for (const change of new Set([changeOf(transition) ?? '', ''])) {
-      for (const key of keysOf(transition)) {
+  /** Takes a claim that names the same change, else one that names none. */
+  take(needed: Claim): Claim | undefined {
+    for (const change of new Set([needed.change ?? '', ''])) {
+      for (const key of this.keysOf(needed)) {
         const claims = this.waiting.get(`${change}\n${key}`) ?? [];
-        while (claims.length > 0 && this.taken.has(claims.at(-1) as Claim)) claims.pop();
-        if (claims.length > 0) return claims.at(-1);
+        for (let claim; (claim = claims.pop());) {
+          if (this.taken.has(claim)) continue;
+          this.taken.add(claim);
+          return claim;
+        }
       }
     }
     return undefined;
   }
 
-  take(transition: Transition): Claim | undefined {
-    const claim = this.peek(transition);
-    if (claim) this.taken.add(claim);
-    return claim;
+  private keysOf({ key, looseKeys }: Claim): string[] {
+    return this.match === 'exact' ? [key] : [key, ...looseKeys];
   }
 }

@@ -16,7 +16,7 @@ export function isTag(tag: string): tag is Tag {
   return (TAGS as readonly string[]).includes(tag);
 }
 
-export function localMinute(date: Date): string {
+function localMinute(date: Date): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 

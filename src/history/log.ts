@@ -1,7 +1,13 @@
 import { subtract } from '../core/collections.js';
 import { FRAGMENTS_FOLDER, HISTORY_FILE, isFragment } from '../core/layout.js';
 import { filesUnder, ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
-import { linesOf, sortByTime } from './line.js';
+import { linesOf, parseLine, sortByTime } from './line.js';
+
+const OWN_NAME = /\/\d{8}T\d{9}Z-[0-9a-f]{8}\.md$/;
+
+export function fragmentPath(date: Date, uniqueHex: string): string {
+  return `${FRAGMENTS_FOLDER}/${date.toISOString().replace(/[-:.]/g, '')}-${uniqueHex}.md`;
+}
 
 export interface Log {
   /** The lines of HISTORY.md. */
@@ -13,12 +19,20 @@ export interface Log {
 export async function readLog(snapshot: Snapshot): Promise<Log> {
   const read = async (path: string): Promise<string[]> => linesOf(await snapshot.read(path).catch(ignoreUnreadable));
   const paths = (await filesUnder(snapshot, FRAGMENTS_FOLDER)).filter(isFragment).sort();
-  return { main: await read(HISTORY_FILE), fragments: new Map(await Promise.all(paths.map(async (path) => [path, await read(path)] as const))) };
+  const files = await Promise.all(paths.map(async (path) => [path, await read(path)] as const));
+  // Someone's notes in that folder are no fragment, and must not be folded away.
+  return { main: await read(HISTORY_FILE), fragments: new Map(files.filter(([path, lines]) => OWN_NAME.test(path) || (lines.length > 0 && lines.every(parseLine)))) };
 }
 
 /** The fragments' lines that HISTORY.md lacks, so a fragment that comes back with a stacked branch adds nothing. */
 export function unfoldedLines({ main, fragments }: Log): string[] {
   return fragments.size === 0 ? [] : subtract(sortByTime([...fragments.values()], String), main);
+}
+
+/** What a new fragment must hold to add `lines`. One that HISTORY.md has already, from the same minute, would pass for folded, so its twin comes along. */
+export function fragmentLines({ main, fragments }: Log, lines: readonly string[]): string[] {
+  const added = new Set(lines);
+  return [...subtract(main.filter((line) => added.has(line)), [...fragments.values()].flat()), ...lines];
 }
 
 export function allLines(log: Log): string[] {

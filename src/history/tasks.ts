@@ -8,8 +8,8 @@ export interface Task {
 }
 
 /** A list item that opens with a box of at most one mark. */
-const BOXED_ITEM = /^(?:[-*+]|(\d{1,9})[.)]) ?\[( ?)([^\] ]?) ?\](.*)$/;
-const NUMBERED_TEXT = /^(?:\*\*)?([A-Z]{0,2}\d+[a-z]?(?:\.\d+[a-z]?)*)[.:)]?(?:\*\*)?:?(?: (.*))?$/;
+const BOXED_ITEM = /^(?:[-*+]|(\d{1,9})[.)]) ?\[( ?)([^\] ]?) ?\](.*)$/u;
+const NUMBERED_TEXT = /^(?:\*\*)?(T?\d+[a-z]?(?:\.\d+[a-z]?)*)[.:)]?(?:\*\*)?:?(?: (.*))?$/;
 
 export function parseTasks(markdown: string): Task[] {
   const items = splitLines(markdown).filter((line) => line.includes('[')).flatMap((line) => {
@@ -27,14 +27,21 @@ export function parseTasks(markdown: string): Task[] {
   });
 }
 
-/** From the surest sign that two tasks are one to the weakest; the last pairs a done task that was both reworded and renumbered. */
+/** From the surest sign that two tasks are one to the weakest. */
 const LIKENESSES: ((task: Task) => string | undefined)[] = [
   ({ number, text, done }) => `${done} ${number} ${text}`,
   ({ text, done }) => (text ? `${done} ${text}` : undefined),
   ({ text }) => text || undefined,
   ({ number }) => number,
-  ({ done }) => (done ? 'done' : undefined),
+  ({ number, done }) => (done && !number ? 'done' : undefined),
 ];
+/** Comparing texts costs the square of their number, and a rewrite of more done tasks than this is another list. */
+const MOST_REWRITTEN = 200;
+
+function sharesMostWords(a: Task, b: Task): boolean {
+  const [first, second] = [a, b].map(({ text }) => new Set(text.toLowerCase().split(' '))) as [Set<string>, Set<string>];
+  return [...first].filter((word) => second.has(word)).length * 2 > Math.min(first.size, second.size);
+}
 
 /** The tasks that are done in `after` and were not before, however they were reworded, renumbered or moved. */
 export function newlyDone(before: readonly Task[], after: readonly Task[]): Task[] {
@@ -51,5 +58,12 @@ export function newlyDone(before: readonly Task[], after: readonly Task[]): Task
       unpaired.delete(match);
     }
   }
-  return after.filter((task) => task.done && !earlierSelf.get(task)?.done);
+  const rewritten = [...unpaired].filter((task) => task.done).slice(0, MOST_REWRITTEN);
+  return after.filter((task) => {
+    if (!task.done || earlierSelf.has(task)) return task.done && !earlierSelf.get(task)?.done;
+    // Reworded and renumbered at once.
+    const index = rewritten.findIndex((earlier) => sharesMostWords(earlier, task));
+    if (index >= 0) rewritten.splice(index, 1);
+    return index < 0;
+  });
 }

@@ -1,8 +1,12 @@
 import { shorten } from '../core/text.js';
-import type { Tag } from './line.js';
 
 /** A state transition that a commit can show. */
-export type Transition =
+export type Transition = Kind & {
+  /** Inferred from a change that arrived already archived, so an earlier commit may have shown it too. */
+  implied?: boolean;
+};
+
+type Kind =
   | { tag: 'openspec-propose'; change: string; requirements: number; tasks: number }
   | { tag: 'openspec-apply-change'; change: string; number: string | undefined; text: string }
   | { tag: 'openspec-archive-change'; change: string }
@@ -12,11 +16,11 @@ export type Transition =
 const MAX_TASK_TEXT = 200;
 
 /** A task's text as its line shows it. A backslash keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown. */
-export function loggedText(text: string): string {
+function loggedText(text: string): string {
   return shorten(text, MAX_TASK_TEXT).replace(/<(?=[a-z/!?])|(?<=\])\(/gi, '\\$&');
 }
 
-export function outcomeOf(transition: Transition & { tag: Tag }): string {
+export function outcomeOf(transition: Transition): string {
   switch (transition.tag) {
     case 'openspec-propose':
       return `change "${transition.change}" created (${transition.requirements} req, ${transition.tasks} tasks)`;

@@ -1,10 +1,11 @@
-import { FRAGMENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
+import { FRAGMENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { listSome, oneLine, shorten } from '../core/text.js';
 import { lossesBetween } from '../judge/losses.js';
 import { editsOf, newSecrets } from '../judge/new-secrets.js';
+import { trunkFindings } from '../judge/trunk.js';
 import { occurrencesBetween, occurrencesIn } from '../read/occurrences.js';
-import { commitOf, isOffTrunk, isRebasing } from '../repo/head.js';
+import { commitOf, forkPoint, isOffTrunk, isRebasing } from '../repo/head.js';
 import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
@@ -36,16 +37,21 @@ async function nameLosses(repo: Repository, parent: string | undefined, before: 
 export default async function postCommit(repo: Repository, [how]: readonly string[]): Promise<number> {
   if (how === 'partial' && !isReadOnly()) await mendIndex(repo);
   if (isRebasing(repo)) return DONE;
-  const parent = await commitOf(repo, 'HEAD^');
+  const isAmend = (await repo.ask(['log', '--walk-reflogs', '-1', '--no-show-signature', '--format=%gs', 'HEAD']))?.startsWith('commit (amend)');
+  const parent = await commitOf(repo, isAmend ? 'HEAD@{1}' : 'HEAD^');
   const [before, committed] = [treeSnapshot(repo, parent), treeSnapshot(repo, 'HEAD')];
   await nameLosses(repo, parent, before, committed);
   // The first line of the list is the step that has just been made.
-  if (repo.state('sequencer/todo').length > 1) return DONE;
+  if (repo.state('sequencer/todo').length > 1 || await committed.version(HANDOFF_FOLDER) === undefined) return DONE;
 
   const journal = await validate(repo, committed);
   await warn((await newSecrets([await editsOf([before], committed)], journal.options.allowSecrets)).flat());
   await regenerate(repo, committed, journal);
-  if (await commitOf(repo, 'HEAD^2') && await isOffTrunk(repo, journal.options.trunk)) return DONE;
+  const { trunk } = journal.options;
+  if (trunk && await isOffTrunk(repo, trunk)) {
+    await warn(await trunkFindings(repo, trunk, await forkPoint(repo, trunk), 'HEAD'));
+    if (await commitOf(repo, 'HEAD^2')) return DONE;
+  }
   const [start] = repo.state('sequencer/head');
   if (start) await logMissed(repo, treeSnapshot(repo, start), await occurrencesIn(repo, ['HEAD', `^${start}`]), journal);
   else await logMissed(repo, before, await occurrencesBetween(repo, parent, committed, before), journal);

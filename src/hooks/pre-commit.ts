@@ -9,7 +9,7 @@ import { judgeAgainst } from '../judge/journal.js';
 import { type Edit, editsOf, newSecrets } from '../judge/new-secrets.js';
 import { readJournal } from '../read/journal.js';
 import { stage } from '../repo/git-index.js';
-import { isOffTrunk, isRebasing } from '../repo/head.js';
+import { isOffTrunk, isStopped } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
@@ -17,23 +17,26 @@ import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
-import { divertForCommit, logForCommit, type PendingCommit, renderForCommit, type Staging, withoutAbandonedLines } from '../write/staged.js';
+import { divertForCommit } from '../write/divert.js';
+import { logForCommit, type PendingCommit, renderForCommit, type Staging, withoutAbandonedLines } from '../write/staged.js';
 import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
 
 /** A merge, a pick or a rebase may bring a reference without its target, and its author cannot help that. */
 function carriesOthersWork(repo: Repository): boolean {
-  return isRebasing(repo) || ['MERGE_HEAD', 'MERGE_MSG', 'SQUASH_MSG', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => repo.hasState(name));
+  return isStopped(repo) || repo.hasState('MERGE_MSG') || repo.hasState('SQUASH_MSG');
 }
 
-function isNewlyWritten({ path, line }: Finding, edits: readonly Edit[]): boolean {
-  const edit = edits.find((each) => each.path === path);
-  const text = splitLines(textOf(edit?.after))[line - 1];
-  return edit !== undefined && text !== undefined && !edit.before.some((bytes) => bytes.includes(text));
+/** The places, as `path:line`, of the lines that no parent has in that file. */
+function newLines(edits: readonly Edit[]): Set<string> {
+  return new Set(edits.flatMap(({ path, before, after }) => {
+    const old = new Set(before.flatMap((bytes) => splitLines(textOf(bytes))));
+    return splitLines(textOf(after)).flatMap((text, index) => (old.has(text) ? [] : [`${path}:${index + 1}`]));
+  }));
 }
 
 async function judge(repo: Repository, journal: Journal, parents: readonly Snapshot[], edits: readonly Edit[]): Promise<Verdict> {
-  const checksReferences = !carriesOthersWork(repo);
-  const mayBlock = (finding: Finding): boolean => isInvalid(finding) || (finding.rule === 'unknown-reference' && checksReferences && isNewlyWritten(finding, edits));
+  const written = journal.findings.some(({ rule }) => rule === 'unknown-reference') && !carriesOthersWork(repo) ? newLines(edits) : undefined;
+  const mayBlock = (finding: Finding): boolean => isInvalid(finding) || (finding.rule === 'unknown-reference' && written?.has(`${finding.path}:${finding.line}`) === true);
   const { errors, warnings } = await judgeAgainst(repo, journal, parents, mayBlock);
   return { errors: [...errors, ...(await newSecrets([edits], journal.options.allowSecrets)).flat()], warnings };
 }
@@ -49,8 +52,7 @@ async function complete(repo: Repository, staged: PendingCommit): Promise<void> 
   const commit = await withoutAbandonedLines(repo, staged);
   const { trunk } = commit.journal.options;
   if (trunk && await isOffTrunk(repo, trunk)) {
-    // What a merge brings from the trunk must stay as it comes.
-    if (!repo.hasState('MERGE_HEAD')) await stage(repo, await divertForCommit(repo, commit, trunk));
+    await stage(repo, await divertForCommit(repo, commit, trunk));
   } else {
     await stage(repo, new Map([...await renderForCommit(repo, commit).catch(goOn), ...await logForCommit(repo, commit).catch(goOn)]));
   }

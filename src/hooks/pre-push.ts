@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { HANDOFF_FOLDER } from '../core/layout.js';
+import { ignoreUnreadable } from '../core/snapshot.js';
 import { listSome } from '../core/text.js';
 import { judgeRange } from '../judge/range.js';
 import { branchOfRef, commitOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
+import { treeSnapshot } from '../repo/tree.js';
 import { uncommittedEventFiles } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
@@ -27,7 +30,7 @@ export default async function prePush(repo: Repository, [remote = '']: readonly 
     if (verdict.errors.length > 0) refused.push(ref.replace(/^refs\/(?:heads|tags)\//, ''));
   }
   const left = await uncommitted;
-  if (left.length > 0) note(`uncommitted events stay behind: ${listSome(left)}; \`git handoff sync --commit\` commits them`);
+  if (left.length > 0 && await treeSnapshot(repo, 'HEAD').version(HANDOFF_FOLDER).catch(ignoreUnreadable)) note(`uncommitted events stay behind: ${listSome(left)}; \`git handoff sync --commit\` commits them`);
   if (refused.length > 0) note(`push of ${listSome(refused)} refused: mend the above and push again`);
   return refused.length > 0 ? STOP : DONE;
 }

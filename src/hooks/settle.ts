@@ -9,16 +9,17 @@ import { faultsOf } from '../judge/journal.js';
 import { handoffFinding } from '../judge/staleness.js';
 import { readJournal } from '../read/journal.js';
 import type { Occurrence } from '../read/occurrences.js';
-import { autostashes, isOffTrunk } from '../repo/head.js';
+import { autostashes } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
-import { renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
+import { workingSnapshot } from '../repo/working-tree.js';
+import { maskSecrets } from '../secrets/scan.js';
 import { warn } from '../terminal/findings.js';
 import { describeDiff } from '../terminal/items.js';
 import { note } from '../terminal/output.js';
-import { refreshIfPossible } from '../write/handoff.js';
+import { isRenderedHere, refreshIfPossible } from '../write/handoff.js';
 import { logOccurrences } from '../write/history.js';
 
 const REPORT_LINES = 6;
@@ -41,7 +42,7 @@ async function mayWrite(repo: Repository, path: string): Promise<boolean> {
 /** Regenerates the working copy if the HANDOFF.md of `committed` is not the render of its journal. */
 export async function regenerate(repo: Repository, committed: Snapshot, journal: Journal): Promise<void> {
   const finding = await handoffFinding(committed, journal, 'run `git handoff sync --commit`');
-  if (!finding || await isOffTrunk(repo, journal.options.trunk) || await renderIsUntracked(repo)) return;
+  if (!finding || !await isRenderedHere(repo, journal)) return;
   if (finding.rule === 'stale' && await mayWrite(repo, HANDOFF_FILE) && await withWriteLock(repo, () => refreshIfPossible(repo))) {
     note(`${HANDOFF_FILE} was stale, so the working copy is regenerated. Commit it with \`git handoff sync --commit\`, or drop it with \`git restore ${HANDOFF_FILE}\`: left modified, it stops the next pull`);
   } else {
@@ -60,6 +61,6 @@ export async function reportIncoming(repo: Repository, before: Snapshot, from: s
   const earlier = await readJournal(repo, before);
   if (earlier.fingerprint === journal.fingerprint) return;
   const lines = describeDiff(diffStates(reduceState(earlier.entries), reduceState(journal.entries), ['blockers', 'actions', 'decisions']));
-  for (const line of lines.slice(0, REPORT_LINES)) note(line);
+  for (const line of await maskSecrets(lines.slice(0, REPORT_LINES), journal.options.allowSecrets)) note(line);
   if (lines.length > REPORT_LINES) note(`and ${lines.length - REPORT_LINES} more: \`git handoff diff ${from.slice(0, 12)}\``);
 }

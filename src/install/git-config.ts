@@ -3,14 +3,16 @@ import type { SimpleGit } from 'simple-git';
 import { Refusal } from '../core/errors.js';
 import { writeAtomically } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
+import { DRIVER_PATHS } from './attributes.js';
 import { FIND_HOME } from './runtime.js';
 import { readIfFile, type Step } from './steps.js';
 
 export const HOOKS = ['pre-commit', 'post-commit', 'post-merge', 'post-rewrite', 'pre-push'] as const;
-export const DRIVERS = ['handoff', 'handoff-events', 'handoff-history'] as const;
 const LOCAL_ONLY = 'handoff-hooks.local';
 const ALIAS = 'alias.handoff';
-const OWN_SECTION = /^(?:merge\.handoff(?:-events|-history)?|hook\.handoff-hooks-[a-z-]+|handoff-hooks)(?=\.[a-z]+$)/;
+/** Followed by a key: the value that the key had before the first install. */
+const REPLACED = 'handoff-hooks.replaced.';
+const OWN_KEY = /^(?:merge\.handoff(?:-events|-history)?\.driver$|merge\.handoff\.recursive$|hook\.handoff-hooks-|handoff-hooks\.)/;
 
 /** A missing command would leave "ours" with no markers, so the fallback is part of the setting. */
 function driverCommand(driver: string): string {
@@ -19,7 +21,7 @@ function driverCommand(driver: string): string {
 }
 
 /** Git appends the hook's arguments to the command. */
-export function fallbackCommand(hook: string): string {
+function fallbackCommand(hook: string): string {
   return `${FIND_HOME}; [ ! -f "$home/hooks/fallback" ] || exec sh "$home/hooks/fallback" ${hook}`;
 }
 
@@ -56,7 +58,7 @@ export class GitConfig {
   plan(localOnly: boolean): Step[] {
     const drivers = 'the merge drivers';
     return [
-      ...DRIVERS.flatMap((driver) => this.ensure(drivers, `merge.${driver}.driver`, driverCommand(driver))),
+      ...DRIVER_PATHS.flatMap(({ driver }) => this.ensure(drivers, `merge.${driver}.driver`, driverCommand(driver))),
       // The driver works out the base of a criss-cross from the events, so the inner merge of the texts is of no use.
       ...this.ensure(drivers, 'merge.handoff.recursive', 'binary'),
       ...(this.hasForeignAlias ? [] : this.ensure('the `git handoff` alias', ALIAS, `!${FIND_HOME}; sh "$home/hooks/alias"`)),
@@ -69,15 +71,18 @@ export class GitConfig {
 
   planRemoval(): Step[] {
     const topic = 'the merge drivers, the alias and other git config';
-    const sections = new Set([...this.values.keys()].flatMap((key) => OWN_SECTION.exec(key) ?? []));
+    const own = [...this.values.keys()].filter((key) => OWN_KEY.test(key) || (key === ALIAS && !this.hasForeignAlias));
     return [
-      ...[...sections].map((section) => this.edit(topic, ['--remove-section', section])),
-      ...(this.values.has(ALIAS) && !this.hasForeignAlias ? [this.edit(topic, ['--unset-all', ALIAS])] : []),
+      ...own.map((key) => this.edit(topic, ['--unset-all', key])),
+      ...own.filter((key) => key.startsWith(REPLACED)).map((key) => this.edit(topic, [key.slice(REPLACED.length), this.values.get(key) ?? ''])),
     ];
   }
 
   private ensure(topic: string, key: string, value: string): Step[] {
-    return this.values.get(key) === value ? [] : [this.edit(topic, ['--replace-all', key, value])];
+    const current = this.values.get(key);
+    if (current === value) return [];
+    const isFirstInstall = !this.values.has('merge.handoff-events.driver');
+    return [...(current !== undefined && isFirstInstall && key !== ALIAS ? [this.edit(topic, [REPLACED + key, current])] : []), this.edit(topic, ['--replace-all', key, value])];
   }
 
   private edit(topic: string, args: string[]): Step {

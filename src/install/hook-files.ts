@@ -88,7 +88,7 @@ export async function clearKeptFolder(folder: string): Promise<void> {
   const names = unlessMissing(() => readdirSync(keptFolder));
   for (const name of names ?? []) {
     const file = join(keptFolder, name);
-    const isOurs = statOf(file)?.isSymbolicLink() ? readlinkSync(file) === `../${basename(folder)}/${name}` : rawTextOf(file) === KEPT_IGNORES;
+    const isOurs = statOf(file)?.isSymbolicLink() ? [`../${basename(folder)}/${name}`, ...HOOKS].includes(readlinkSync(file)) : rawTextOf(file) === KEPT_IGNORES;
     if (isOurs) rmSync(file);
     else if (!statOf(join(folder, name))) await moveFile('', file, join(folder, name)).apply();
   }

@@ -15,14 +15,12 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 export function identify(line: string): Identity {
   const text = line.trim();
   const value = jsonValueOf(text) as { id?: unknown } | null | undefined;
+  // Parsing rounds an integer this long, so two that differ would pass for equal.
+  const longIntegers = text.match(/(?<=[:,[] ?)-?\d{16,}(?= ?[,\]}])/g)?.sort().join() ?? '';
   try {
-    if (typeof value?.id === 'string') return { id: value.id, content: JSON.stringify(value, withSortedKeys) };
+    if (typeof value?.id === 'string') return { id: value.id, content: JSON.stringify(value, withSortedKeys) + longIntegers };
   } catch {
     // Nested too deeply to write out: no valid event.
   }
   return { id: `line ${text}`, content: text };
-}
-
-export function isEventIdentity({ id, content }: Identity): boolean {
-  return id !== `line ${content}`;
 }

@@ -8,7 +8,7 @@ export interface Linked {
 }
 
 /** Whether `ref` names the event itself or one of its next actions. */
-export function isRefInto(ref: string, target: Entry): boolean {
+function isRefInto(ref: string, target: Entry): boolean {
   return ref === target.id || (target.actions?.some((_, index) => actionRef(target.id, index) === ref) ?? false);
 }
 
@@ -48,7 +48,7 @@ export function applyReferences(entries: readonly Entry[]): Linked {
 /** `archived` holds the archive's entries for the ids that the journal lacks. */
 export function referenceFindings({ entries, ambiguousEnds }: Linked, archived: ReadonlyMap<string, Entry>): Finding[] {
   const findings = ambiguousEnds.map(({ id, path, line }): Finding => (
-    { rule: 'invalid', path, line, subject: `starts ${id}`, message: `session_end ${id} names more than one session_start; keep one of them` }
+    { rule: 'invalid', path, line, subject: `starts ${id}`, message: `session_end ${id} names more than one session_start; keep one of them, then run \`git handoff validate\`` }
   ));
   for (const { id, path, line, unknownRefs } of entries) {
     for (const ref of unknownRefs ?? []) {

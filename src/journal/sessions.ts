@@ -2,7 +2,7 @@ import { addTo } from '../core/collections.js';
 import { type Entry, oldestFirst } from './entry.js';
 
 /** An end with an unknown reference may well name its start, so it is given no other. */
-export function seeksStart(entry: Entry): boolean {
+function seeksStart(entry: Entry): boolean {
   return entry.type === 'session_end' && !entry.paired && !entry.unknownRefs;
 }
 

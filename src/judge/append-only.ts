@@ -5,7 +5,7 @@ import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { type Loss, lossesBetween } from './losses.js';
 
-const REWRITE_TRAILER = /^[ \t*-]*Handoff-Rewrite:[ \t]*\S/im;
+export const REWRITE_TRAILER = /^[ \t*-]*Handoff-Rewrite:[ \t]*\S/im;
 const REVERT = /^This reverts commit [0-9a-f]{7,}|^(?:Revert|Reapply) "/m;
 
 /** The old tip of a remote branch, and the `git log` arguments that name the remote's other branches. */

@@ -1,19 +1,18 @@
 // The rules that pre-push and `check` share.
-import { mapInBatches } from '../core/collections.js';
-import { type Finding, isInvalid, type Verdict } from '../core/findings.js';
+import { isInvalid, type Verdict } from '../core/findings.js';
 import { CONFIG_FILE, EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { sameBytes } from '../core/text.js';
 import type { Journal } from '../journal/journal.js';
 import { RC_FILES } from '../read/config.js';
 import { readJournal } from '../read/journal.js';
-import { boundaryOf, type Commit, readCommits } from '../repo/commits.js';
+import { boundaryOf, readCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
-import { readBlob, treeSnapshot } from '../repo/tree.js';
+import { treeSnapshot } from '../repo/tree.js';
 import { renderIsUntracked } from '../repo/working-tree.js';
 import { type Replaced, rewriteFindings } from './append-only.js';
 import { judgeAgainst } from './journal.js';
-import { type Edit, mayHoldRecords, newSecrets } from './new-secrets.js';
+import { secretsIn } from './pushed-secrets.js';
 import { handoffFinding } from './staleness.js';
 
 export interface Range {
@@ -22,25 +21,6 @@ export interface Range {
   published: string[];
   /** The commit that `tip` replaces on a remote branch, if it is known here. */
   replaces?: Replaced | undefined;
-}
-
-const COMMITS_AT_ONCE = 100;
-
-async function secretsIn(repo: Repository, commits: readonly Commit[], allowed: string[] | undefined): Promise<Finding[]> {
-  const editsOf = ({ files }: Commit): Promise<Edit[]> => mapInBatches(files.filter(({ path }) => mayHoldRecords(path)), 512, async ({ path, before, after }) => {
-    const [now, ...earlier] = await Promise.all([after, ...before].map(async (oid) => (oid ? readBlob(repo, oid, path).catch(ignoreUnreadable) : undefined)));
-    return { path, after: now, before: earlier.filter((bytes) => bytes !== undefined) };
-  });
-  const findings: Finding[] = [];
-  for (let start = 0; start < commits.length; start += COMMITS_AT_ONCE) {
-    repo.listener.progress(`scanning commit ${start + 1} of ${commits.length}`);
-    const some = commits.slice(start, start + COMMITS_AT_ONCE);
-    (await newSecrets(await Promise.all(some.map(editsOf)), allowed)).forEach((secrets, index) => {
-      const where = `commit ${some[index]?.oid.slice(0, 12)}, which \`git rebase -i\` can rewrite, holds`;
-      for (const secret of secrets) findings.push({ ...secret, message: `${where} ${secret.message}` });
-    });
-  }
-  return findings;
 }
 
 async function hasSameJournal(a: Snapshot, b: Snapshot): Promise<boolean> {
@@ -52,7 +32,8 @@ async function hasSameJournal(a: Snapshot, b: Snapshot): Promise<boolean> {
 /** A stale HANDOFF.md is the range's fault unless its journal is that of one of `bases`. */
 export async function judgeStaleness(repo: Repository, snapshot: Snapshot, journal: Journal, bases: readonly Snapshot[]): Promise<Verdict> {
   const finding = journal.options.trunk ? undefined : await handoffFinding(snapshot, journal, 'run `git handoff sync --commit` on that branch');
-  if (!finding || await renderIsUntracked(repo)) return { errors: [], warnings: [] };
+  const lacksOne = journal.events === 0 || !await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable);
+  if (!finding || (lacksOne && await renderIsUntracked(repo))) return { errors: [], warnings: [] };
   const inherited = (await Promise.all(bases.map((base) => hasSameJournal(base, snapshot)))).includes(true);
   return finding.rule === 'stale' && !inherited ? { errors: [finding], warnings: [] } : { errors: [], warnings: [finding] };
 }

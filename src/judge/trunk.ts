@@ -4,7 +4,7 @@ import { isAncestor } from '../repo/commits.js';
 import { tipsOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 
-export const TRUNK_ONLY_FILES: readonly string[] = [HANDOFF_FILE, HISTORY_FILE];
+const TRUNK_ONLY_FILES: readonly string[] = [HANDOFF_FILE, HISTORY_FILE];
 
 /** In trunk mode, a branch that changes a generated file conflicts with every other one, unless syncing is all that it does. */
 export async function trunkFindings(repo: Repository, trunk: string, base: string, tip: string): Promise<Finding[]> {

@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.js';
-import { joinRawLines, lineEndingOf, rawLinesOf, rawLineText } from '../core/text.js';
+import { joinRawLines, lineEndingOf, rawLinesOf, rawLineText, withoutRawBom } from '../core/text.js';
 import { identify } from '../journal/identity.js';
 
 export type Sides<T> = Record<'base' | 'ours' | 'theirs', T>;
@@ -18,7 +18,7 @@ interface Line {
 
 function linesById(bytes: Buffer | undefined): Map<string, Line[]> {
   // A byte order mark belongs to the file, not to its first event.
-  const raws = rawLinesOf(bytes).map((raw) => raw.replace(/^\xef\xbb\xbf/, '')).filter((raw) => raw.trim() !== '');
+  const raws = rawLinesOf(bytes).map(withoutRawBom).filter((raw) => raw.trim() !== '');
   return groupBy(raws.map((raw) => ({ raw, ...identify(rawLineText(raw)) })), (line) => line.id);
 }
 

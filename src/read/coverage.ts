@@ -1,10 +1,10 @@
-import { memoize, subtract } from '../core/collections.js';
+import { addTo, memoize, subtract } from '../core/collections.js';
 import { ARCHIVED_CHANGES_FOLDER, CHANGES_FOLDER, PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { changeNames } from '../history/changes.js';
-import { changeOf, type Claim, ClaimPool, claimsOf } from '../history/claims.js';
+import { type Claim, claimFor, ClaimPool, claimsOf } from '../history/claims.js';
 import { allLines, readLog } from '../history/log.js';
-import { outcomeOf, type Transition } from '../history/transition.js';
+import type { Transition } from '../history/transition.js';
 import { readCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
@@ -25,57 +25,59 @@ export interface Coverage {
   coveringLines: string[];
 }
 
+/** The pathspecs of the commits that can show this transition. */
 function sourcesOf(transition: Transition): string[] {
-  const change = changeOf(transition);
-  if (change === undefined) return [transition.tag === 'plan-mode' ? PLAN_FILE : SNAPSHOT_FILES];
-  return [`:(literal)${CHANGES_FOLDER}/${change}`, `${ARCHIVED_CHANGES_FOLDER}/*${change.replace(/[\\*?[]/g, '\\$&')}/*`];
+  if (!('change' in transition)) return [transition.tag === 'plan-mode' ? PLAN_FILE : SNAPSHOT_FILES];
+  return [`:(literal)${CHANGES_FOLDER}/${transition.change}`, `${ARCHIVED_CHANGES_FOLDER}/*${transition.change.replace(/[\\*?[]/g, '\\$&')}/*`];
 }
 
-/** Decides which transitions have a line, by pairing each with at most one. */
+/** Every line's claims, and what git's history says about which of them earlier transitions have used up. */
 class Ledger {
+  private readonly byKey = new Map<string, Claim[]>();
+  private readonly lastOfEntry = new Map<string | undefined, Claim>();
   private readonly linesByCommit = new Map<string | undefined, Promise<string[]>>();
-  private readonly walks = new Map<string, Promise<Occurrence[]>>();
+  private readonly walks = new Map<string, Promise<Transition[]>>();
 
-  constructor(private readonly repo: Repository, private readonly claims: Claim[]) {}
-
-  /** From now on the claim stands for this transition's change and for no other. */
-  record(transition: Transition, claim: Claim | undefined): void {
-    if (claim) claim.change = changeOf(transition);
-    else this.claims.push(...claimsOf(`0000-00-00 00:00  ${transition.tag}  ${outcomeOf(transition)}`));
+  constructor(private readonly repo: Repository, claims: readonly Claim[]) {
+    for (const claim of claims) this.add(claim);
   }
 
-  /** An older line still stands for the occurrence unless an earlier transition in git's history used it up. */
-  async unspentClaim({ transition, parent }: Occurrence): Promise<Claim | undefined> {
-    const change = changeOf(transition);
-    // Of a plan entry's lines, only the last can tell the step that is happening now.
-    const named = transition.tag === 'plan-mode'
-      ? this.claims.filter(({ entry }) => entry === transition.entry.toLowerCase())
-      : this.claims.filter((claim) => claim.change === change && !claim.entry);
-    const mayBeNamed = new ClaimPool(transition.tag === 'plan-mode' ? named.slice(-1) : named).peek(transition);
-    const byName = mayBeNamed && await this.leftAfter(named, transition, parent ? [parent] : [], sourcesOf(transition));
-    if (byName || !parent || transition.tag !== 'openspec-apply-change') return byName;
+  add(claim: Claim): void {
+    addTo(this.byKey, claim.key, claim);
+    this.lastOfEntry.set(claim.entry, claim);
+  }
 
-    // A line that names no change can only be about one that existed when it was written.
-    const unnamed = this.claims.filter((claim) => claim.change === undefined);
-    if (!new ClaimPool(unnamed).peek(transition)) return undefined;
+  /** A line that names the transition in full, and that no earlier one like it has used up. */
+  async unspentNamed({ transition, parent }: Occurrence, { key, change, entry }: Claim): Promise<Claim | undefined> {
+    const named = this.byKey.get(key)?.filter((claim) => claim.change === change) ?? [];
+    // Of a plan entry's lines, only the last can tell the step that is happening now.
+    if (named.length === 0 || (entry && this.lastOfEntry.get(entry)?.key !== key)) return undefined;
+    const past = (parent ? await this.walk([parent], sourcesOf(transition)) : []).map(claimFor).filter((claim) => claim.change === change);
+    // A change that one commit removes and the next adds to the archive is still the same change.
+    const settled = transition.implied ? past.slice(0, past.findLastIndex((claim) => claim.key === 'openspec-archive-change') + 1) : past;
+    return named[settled.filter((claim) => claim.key === key).length];
+  }
+
+  /** A task's line that names no change can only be about one that existed when it was written. */
+  async unspentUnnamed({ transition, parent }: Occurrence, needed: Claim): Promise<Claim | undefined> {
+    const hasUnnamed = (claims: readonly Claim[]): boolean => claims.some((claim) => claim.change === undefined);
+    const alike = this.byKey.get(needed.key) ?? [];
+    if (!parent || transition.tag !== 'openspec-apply-change' || !hasUnnamed(alike)) return undefined;
     const [proposal] = await readCommits(this.repo, ['--remove-empty'], [parent], sourcesOf(transition).slice(0, 1));
-    if (!proposal) return undefined;
-    const older = (await this.linesAt(proposal.parents[0])).flatMap(claimsOf);
-    const since = subtract(this.claims, older, ({ line, keys }) => `${keys[0]} ${line}`);
-    if (!new ClaimPool(since).peek(transition)) return undefined;
-    return this.leftAfter(since, transition, [parent, ...proposal.parents.map((oid) => `^${oid}`)], [CHANGES_FOLDER]);
+    const since = proposal ? subtract(alike, (await this.linesAt(proposal.parents[0])).flatMap(claimsOf), ({ line, key }) => `${key} ${line}`) : [];
+    if (!proposal || !hasUnnamed(since)) return undefined;
+    const pool = new ClaimPool(since);
+    for (const earlier of await this.walk([parent, ...proposal.parents.map((oid) => `^${oid}`)], [CHANGES_FOLDER])) pool.take(claimFor(earlier));
+    return pool.take(needed);
   }
 
   /** A line that its own commit brought and a later one removed, as a revert does, is not written again. */
-  async wasLoggedInCommit({ transition, parent, commit }: Occurrence): Promise<boolean> {
-    return commit !== undefined && new ClaimPool(subtract(await this.linesAt(commit.oid), await this.linesAt(parent)).flatMap(claimsOf)).peek(transition) !== undefined;
+  async wasLoggedInCommit({ parent, commit }: Occurrence, needed: Claim): Promise<boolean> {
+    return commit !== undefined && new ClaimPool(subtract(await this.linesAt(commit.oid), await this.linesAt(parent)).flatMap(claimsOf)).take(needed) !== undefined;
   }
 
-  private async leftAfter(claims: readonly Claim[], transition: Transition, revisions: string[], paths: string[]): Promise<Claim | undefined> {
-    const pool = new ClaimPool(claims);
-    const past = revisions.length > 0 ? await memoize(this.walks, JSON.stringify([revisions, paths]), () => occurrencesIn(this.repo, revisions, paths)) : [];
-    for (const earlier of past) pool.take(earlier.transition);
-    return pool.peek(transition);
+  private walk(revisions: string[], paths: string[]): Promise<Transition[]> {
+    return memoize(this.walks, JSON.stringify([revisions, paths]), async () => (await occurrencesIn(this.repo, revisions, paths)).map(({ transition }) => transition));
   }
 
   private linesAt(commit: string | undefined): Promise<string[]> {
@@ -84,30 +86,42 @@ class Ledger {
   }
 }
 
-/** Pairs occurrences with history lines. Lines written since `before` are tried first, which needs no look into git's history. */
+/** For each of `needs`, the new claim that stands for it: exact matches first, then loose ones. A paired claim names its change from then on. */
+async function pairWithNew(needs: readonly Claim[], claims: readonly Claim[], after: Snapshot): Promise<(Claim | undefined)[]> {
+  const exact = new ClaimPool(claims);
+  const pairs = needs.map((needed) => exact.take(needed));
+  const paired = new Set(pairs);
+  const spare = claims.filter((claim) => !paired.has(claim));
+  if (spare.length > 0 && paired.has(undefined)) {
+    // A name that no change has is an earlier name of one, or an agent's own words.
+    const names = await changeNames(after);
+    for (const claim of spare) if (!names.has(claim.change ?? '')) claim.change = undefined;
+    const loose = new ClaimPool(spare, 'loose');
+    needs.forEach((needed, index) => (pairs[index] ??= loose.take(needed)));
+  }
+  pairs.forEach((claim, index) => claim && Object.assign(claim, { change: needs[index]?.change }));
+  return pairs;
+}
+
+/** Pairs occurrences with history lines, each line with at most one. Lines written since `before` are tried first, which needs no look into git's history. */
 export async function coverageOf(repo: Repository, occurrences: readonly Occurrence[], { lines, before, after }: Evidence): Promise<Coverage> {
   const coverage: Coverage = { unlogged: [], coveringLines: [] };
   if (occurrences.length === 0) return coverage;
   const newLines = subtract(lines, allLines(await readLog(before)));
-  const newClaims = newLines.flatMap(claimsOf);
-  if (newClaims.some((claim) => claim.change)) {
-    // A name that no change has is an earlier name of one, or an agent's own words.
-    const names = new Set([...await changeNames(after), ...occurrences.map(({ transition }) => changeOf(transition))]);
-    for (const claim of newClaims) if (!names.has(claim.change)) claim.change = undefined;
-  }
-  const pool = new ClaimPool(newClaims);
-  const ledger = new Ledger(repo, [...subtract(lines, newLines).flatMap(claimsOf), ...newClaims]);
-  const paired = occurrences.map((occurrence) => {
-    const claim = pool.take(occurrence.transition);
-    if (claim) ledger.record(occurrence.transition, claim);
-    return { occurrence, claim };
-  });
+  const [needs, newClaims] = [occurrences.map(({ transition }) => claimFor(transition)), newLines.flatMap(claimsOf)];
+  const pairs = await pairWithNew(needs, newClaims, after);
+  const ledger = new Ledger(repo, pairs.includes(undefined) ? [...subtract(lines, newLines).flatMap(claimsOf), ...newClaims] : []);
 
-  for (const { occurrence, claim: newClaim } of paired) {
-    const claim = newClaim ?? await ledger.unspentClaim(occurrence);
-    if (!newClaim) ledger.record(occurrence.transition, claim);
-    if (claim) coverage.coveringLines.push(claim.line);
-    else if (!await ledger.wasLoggedInCommit(occurrence)) coverage.unlogged.push(occurrence.transition);
+  for (const [index, occurrence] of occurrences.entries()) {
+    const needed = needs[index] as Claim;
+    const claim = pairs[index] ?? await ledger.unspentNamed(occurrence, needed) ?? await ledger.unspentUnnamed(occurrence, needed);
+    if (claim) {
+      claim.change = needed.change;
+      coverage.coveringLines.push(claim.line);
+    } else {
+      ledger.add(needed);
+      if (!await ledger.wasLoggedInCommit(occurrence, needed)) coverage.unlogged.push(occurrence.transition);
+    }
   }
   return coverage;
 }

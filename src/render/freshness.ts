@@ -3,7 +3,7 @@ import { type Entry, newest } from '../journal/entry.js';
 import type { Journal } from '../journal/journal.js';
 import { reduceState } from '../journal/state.js';
 import { readMarker } from './marker.js';
-import { RECENT_TITLE, TITLES } from './sections.js';
+import { FILES_TITLE, RECENT_TITLE, TITLES } from './sections.js';
 
 /** Who wrote a HANDOFF.md. `edited` is a generated file that someone has changed since. */
 export type Origin = 'none' | 'generated' | 'helper' | 'edited' | 'hand-written';
@@ -21,7 +21,8 @@ export function originOf(text: string): Origin {
 
 /** The helper seals nothing, so a line that its layout does not produce is the only sign of an edit. */
 export function helperRenderLooksEdited(text: string): boolean {
-  return splitLines(text).some((line) => !/^(?:\s*$|#{1,3} |>|\s*- (?:`|\*\*|\[|No)|.*<!-- handoff-ref: )/.test(line));
+  const headings = new Set(['# Handoff', ...[...Object.values(TITLES), FILES_TITLE, RECENT_TITLE].map((title) => `## ${title}`)]);
+  return splitLines(text).some((line) => !headings.has(line) && !/^(?:\s*$|>|\s*- (?:`|No)|.*<!-- handoff-ref: )/.test(line));
 }
 
 function bulletsUnder(text: string, title: string): string[] {

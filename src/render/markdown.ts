@@ -5,7 +5,7 @@ import type { Journal } from '../journal/journal.js';
 import { type Item, itemOf, reduceState, type State } from '../journal/state.js';
 import { markdownName, markdownText } from './escape.js';
 import { withMarker } from './marker.js';
-import { countByType, minuteOf, RECENT_TITLE, type SectionName, sectionOf, TITLES } from './sections.js';
+import { countByType, FILES_TITLE, minuteOf, RECENT_TITLE, type SectionName, sectionOf, TITLES } from './sections.js';
 
 const MAX_FILES = 15;
 
@@ -31,7 +31,7 @@ function filesBlock(journal: Journal): string {
   const files = [...new Set(newest(journal.entries.filter((entry) => entry.files), NEWEST_KEPT).flatMap((entry) => entry.files ?? []))];
   const more = files.length > MAX_FILES ? `${files.length - MAX_FILES} more. ` : '';
   const notes = files.length > 0 ? [`${more}These come from the newest ${NEWEST_KEPT} events that name files: \`git handoff tail\` has the rest.`] : [];
-  return block('Recently changed / important files', files.slice(0, MAX_FILES).map((file) => `- ${markdownName(file)}`), notes);
+  return block(FILES_TITLE, files.slice(0, MAX_FILES).map((file) => `- ${markdownName(file)}`), notes);
 }
 
 function recentBlock(journal: Journal, limit: number): string {

@@ -15,6 +15,7 @@ export const TITLES: Record<SectionName, string> = {
   validations: 'Validation status',
   actions: 'Next actions',
 };
+export const FILES_TITLE = 'Recently changed / important files';
 export const RECENT_TITLE = 'Recent event journal';
 
 const CAPS: Record<SectionName, number> = { contexts: 8, work: 12, decisions: 10, blockers: 50, validations: Math.min(8, NEWEST_KEPT), actions: 15 };

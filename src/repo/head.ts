@@ -14,6 +14,11 @@ export function isRebasing(repo: Repository): boolean {
   return repo.hasState('rebase-merge') || repo.hasState('rebase-apply');
 }
 
+/** Whether a merge, pick, revert or step of a rebase is waiting to be concluded. */
+export function isStopped(repo: Repository): boolean {
+  return ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => repo.hasState(name)) || (isRebasing(repo) && repo.hasState('REBASE_HEAD'));
+}
+
 /** One of the files in which a rebase keeps its state, whichever of git's two kinds of rebase it is. */
 export function rebaseState(repo: Repository, name: string): string[] {
   return [...repo.state(`rebase-merge/${name}`), ...repo.state(`rebase-apply/${name}`)];

@@ -8,7 +8,7 @@ import { statOf } from './files.js';
 import type { Repository } from './repository.js';
 import { readBlob, revisionSnapshot } from './tree.js';
 
-export function isSparse(repo: Repository): boolean {
+function isSparse(repo: Repository): boolean {
   return repo.hasState('info/sparse-checkout');
 }
 
@@ -37,7 +37,7 @@ export async function uncommittedEventFiles(repo: Repository): Promise<string[]>
 }
 
 export async function isIgnored(repo: Repository, ...paths: string[]): Promise<boolean> {
-  return await repo.ask(['check-ignore', '--', ...paths]) !== undefined;
+  return repo.inGit && await repo.ask(['check-ignore', '--', ...paths]) !== undefined;
 }
 
 /** Where new events, or HANDOFF.md itself, are git-ignored, no commit can be expected to hold a matching render. */

@@ -8,6 +8,7 @@ import type { JournalEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
 import { parseBatch } from '../journal/parse.js';
 import { applyReferences } from '../journal/references.js';
+import { REWRITE_TRAILER } from '../judge/append-only.js';
 import { readJournal } from '../read/journal.js';
 import { storedLines } from '../read/lines.js';
 import { entriesUnder } from '../read/lookup.js';
@@ -16,6 +17,7 @@ import { appendLines } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { readBlob } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
+import { findSecrets, unescapeJson } from '../secrets/scan.js';
 
 interface Found {
   id: string;
@@ -36,17 +38,22 @@ async function fromArchive(repo: Repository, working: Snapshot, wanted: Readonly
 async function fromGit(repo: Repository, wanted: ReadonlySet<string>): Promise<Found[]> {
   const ids = [...wanted].filter((id) => /^[\w.-]+$/.test(id)).slice(0, 200);
   if (ids.length === 0 || !repo.inGit) return [];
+  const wantedIn = async (oid: string | undefined, path: string): Promise<{ id: string; text: string }[]> => {
+    const bytes = oid ? await readBlob(repo, oid, path).catch(ignoreUnreadable) : undefined;
+    const lines = splitLines(textOf(bytes));
+    return (bytes ? parseBatch(path, bytes).entries : []).filter(({ id }) => wanted.has(id)).map(({ id, line }) => ({ id, text: lines[line - 1] ?? '' }));
+  };
   const found: Found[] = [];
-  for (const { oid, files } of await readCommits(repo, ['--raw', '--full-history', `-G${ids.join('|')}`], ['--all', '--reflog'], [EVENTS_FOLDER])) {
-    for (const { path, after } of files.filter((file) => isEventFile(file.path))) {
-      const bytes = after ? await readBlob(repo, after, path).catch(ignoreUnreadable) : undefined;
-      const lines = splitLines(textOf(bytes));
-      for (const { id, line } of bytes ? parseBatch(path, bytes).entries : []) {
-        if (wanted.has(id)) found.push({ id, path, text: lines[line - 1] ?? '', source: `commit ${oid.slice(0, 12)}` });
-      }
+  const removedOnPurpose = new Set<string>();
+  for (const { oid, message, files } of await readCommits(repo, ['--raw', '--full-history', `-G${ids.join('|')}`], ['--all', '--reflog'], [EVENTS_FOLDER])) {
+    for (const { path, before, after } of files.filter((file) => isEventFile(file.path))) {
+      if (REWRITE_TRAILER.test(message)) for (const { id } of await wantedIn(before[0], path)) removedOnPurpose.add(id);
+      for (const event of await wantedIn(after, path)) found.push({ ...event, path, source: `commit ${oid.slice(0, 12)}` });
     }
   }
-  return found;
+  // A leak that was taken out must not come back.
+  const leaks = new Set((await findSecrets(found.map(({ text }) => unescapeJson(text)))).map(({ index }) => index));
+  return found.filter(({ id }, index) => !removedOnPurpose.has(id) && !leaks.has(index));
 }
 
 /** Copies in the events that references need, and says what it did. */

@@ -1,6 +1,7 @@
 import { Refusal } from '../core/errors.js';
 import { HANDOFF_FILE } from '../core/layout.js';
 import { lineEndingOf, sameBytes, textOf } from '../core/text.js';
+import type { Journal } from '../journal/journal.js';
 import { HAND_WRITTEN } from '../judge/staleness.js';
 import { isValid, readJournal } from '../read/journal.js';
 import { helperRenderLooksEdited, isFresh, originOf } from '../render/freshness.js';
@@ -9,7 +10,7 @@ import { readPlainFile, replaceFile } from '../repo/files.js';
 import { isOffTrunk } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { saveCopy } from '../repo/saved.js';
-import { workingSnapshot } from '../repo/working-tree.js';
+import { renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
 
 export function isHandWritten(bytes: Buffer | undefined): boolean {
   return originOf(textOf(bytes)) === 'hand-written';
@@ -40,13 +41,18 @@ export async function writeHandoff(repo: Repository, text: string | undefined): 
   return true;
 }
 
+/** Off the trunk, and where it would publish git-ignored events, only an explicit `render` writes the file. */
+export async function isRenderedHere(repo: Repository, { options }: Journal): Promise<boolean> {
+  return !await isOffTrunk(repo, options.trunk) && !await renderIsUntracked(repo);
+}
+
 /**
  * Renders the working tree's journal and returns whether that changed HANDOFF.md. It is left alone where it is fresh
- * (which spares another tool's or version's render) or hand-written, where the journal has faults, and off the trunk.
+ * (which spares another tool's or version's render) or hand-written, where the journal has faults, and where it is not ours to render.
  */
 export async function refreshIfPossible(repo: Repository): Promise<boolean> {
   const working = await workingSnapshot(repo);
   const [journal, current] = [await readJournal(repo, working), await working.read(HANDOFF_FILE)];
   if (!journal.exists || !isValid(journal) || isHandWritten(current) || isFresh(textOf(current), journal)) return false;
-  return !await isOffTrunk(repo, journal.options.trunk) && writeHandoff(repo, renderHandoff(journal));
+  return await isRenderedHere(repo, journal) && writeHandoff(repo, renderHandoff(journal));
 }

@@ -4,7 +4,7 @@ import { FRAGMENTS_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { hasNulBytes, NOT_UTF8, withLines } from '../core/text.js';
 import { formatLine } from '../history/line.js';
-import { allLines, readLog, unfoldedLines } from '../history/log.js';
+import { allLines, fragmentLines, fragmentPath, readLog, unfoldedLines } from '../history/log.js';
 import { outcomeOf, type Transition } from '../history/transition.js';
 import type { Options } from '../journal/config.js';
 import { coverageOf } from '../read/coverage.js';
@@ -13,6 +13,7 @@ import { FRAGMENTS_GUIDE } from '../render/guides.js';
 import { appendLines, replaceFile } from '../repo/files.js';
 import { isOffTrunk } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
+import { treeSnapshot } from '../repo/tree.js';
 import { maskSecrets } from '../secrets/scan.js';
 
 export const FRAGMENTS_README = `${FRAGMENTS_FOLDER}/README.md`;
@@ -23,10 +24,10 @@ export async function linesFor(transitions: readonly Transition[], options: Opti
   return transitions.map((transition, index) => formatLine(dateOf(index), transition.tag, outcomeOf('text' in transition ? { ...transition, text: texts[index] ?? '' } : transition)));
 }
 
-/** Writes lines to a file that no other branch has, and returns the files written. */
-export async function writeFragment(repo: Repository, working: Snapshot, lines: readonly string[]): Promise<Map<string, Buffer>> {
-  const name = `${new Date().toISOString().replace(/[-:.]/g, '')}-${randomBytes(4).toString('hex')}.md`;
-  const files = new Map([[`${FRAGMENTS_FOLDER}/${name}`, withLines(undefined, lines)]]);
+/** Writes lines to a file that no other branch has, and returns the files written. `trunkView` has HISTORY.md without them. */
+export async function writeFragment(repo: Repository, working: Snapshot, trunkView: Snapshot, lines: readonly string[]): Promise<Map<string, Buffer>> {
+  const log = { main: (await readLog(trunkView)).main, fragments: (await readLog(working)).fragments };
+  const files = new Map([[fragmentPath(new Date(), randomBytes(4).toString('hex')), withLines(undefined, fragmentLines(log, lines))]]);
   if (!await working.read(FRAGMENTS_README)) files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
   for (const [path, bytes] of files) await replaceFile(repo.root, path, bytes);
   return files;
@@ -41,7 +42,7 @@ export async function appendToHistory(repo: Repository, working: Snapshot, lines
 
 /** Adds lines to the working tree's history: HISTORY.md or, off the trunk, a fragment. The caller holds the write lock. */
 export async function writeLines(repo: Repository, working: Snapshot, lines: readonly string[], options: Options): Promise<void> {
-  if (lines.length > 0 && await isOffTrunk(repo, options.trunk)) await writeFragment(repo, working, lines);
+  if (lines.length > 0 && await isOffTrunk(repo, options.trunk)) await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines);
   else await appendToHistory(repo, working, lines);
 }
 

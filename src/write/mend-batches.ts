@@ -1,7 +1,7 @@
 import { groupBy } from '../core/collections.js';
 import { isEventFile } from '../core/layout.js';
 import { ignoreUnreadable } from '../core/snapshot.js';
-import { hasNulBytes, joinRawLines, lineEndingOf, rawLinesOf, rawLineText } from '../core/text.js';
+import { hasNulBytes, joinRawLines, lineEndingOf, rawLinesOf, rawLineText, withoutRawBom } from '../core/text.js';
 import { isConflictMarker, tornLineOf } from '../journal/parse.js';
 import { readJournal } from '../read/journal.js';
 import { replaceFile } from '../repo/files.js';
@@ -13,7 +13,7 @@ import { workingSnapshot } from '../repo/working-tree.js';
 const ESCAPES: Record<string, string> = { '\xe2\x80\xa8': '\\u2028', '\xe2\x80\xa9': '\\u2029', '\xc2\x85': '\\u0085' };
 
 function forTheHelper(raw: string): string {
-  return raw.replace(/^\xef\xbb\xbf/, '').replace(/\xe2\x80[\xa8\xa9]|\xc2\x85/g, (bytes) => ESCAPES[bytes] ?? bytes);
+  return withoutRawBom(raw).replace(/\xe2\x80[\xa8\xa9]|\xc2\x85/g, (bytes) => ESCAPES[bytes] ?? bytes);
 }
 
 /** Mends what needs no judgement in the working tree's event files, and says what it did. No event's value changes. */

@@ -12,14 +12,13 @@ import { occurrencesBetween } from '../read/occurrences.js';
 import { isFresh } from '../render/freshness.js';
 import { renderHandoff } from '../render/markdown.js';
 import { indexSnapshot } from '../repo/git-index.js';
-import { commitOf, forkPoint, rebaseState } from '../repo/head.js';
+import { commitOf, rebaseState } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { isIgnored, renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
 import { notePending, pendingLines, retractLines } from './abandoned.js';
 import { isHandWritten, rescueEdits, writeHandoff } from './handoff.js';
-import { appendToHistory, linesFor, writeFragment } from './history.js';
-import { linesBeyond, restoreHandoff, restoreHistory } from './off-trunk.js';
+import { appendToHistory, linesFor } from './history.js';
 
 export interface PendingCommit {
   head: Snapshot;
@@ -65,7 +64,7 @@ async function coverageFor(repo: Repository, { head, index, working }: PendingCo
 }
 
 /** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
-async function linesOwed(repo: Repository, commit: PendingCommit): Promise<{ fresh: string[]; unstaged: string[] }> {
+export async function linesOwed(repo: Repository, commit: PendingCommit): Promise<{ fresh: string[]; unstaged: string[] }> {
   const { unlogged, coveringLines, unstagedLines } = await coverageFor(repo, commit);
   const [fresh, covering] = [await linesFor(unlogged, commit.journal.options), new Set(coveringLines)];
   if (fresh.length > 0) await notePending(repo, [...await pendingLines(repo), ...fresh]);
@@ -89,31 +88,4 @@ export async function logForCommit(repo: Repository, commit: PendingCommit): Pro
   const working = await commit.working.read(HISTORY_FILE) ? commit.working : commit.index;
   await appendToHistory(repo, working, fresh);
   return !staged && await isIgnored(repo, HISTORY_FILE) ? new Map() : new Map([[HISTORY_FILE, withLines(staged, [...unstaged, ...fresh])]]);
-}
-
-/** Off the trunk, the generated files stay as they are and new history lines go to a fragment. */
-export async function divertForCommit(repo: Repository, commit: PendingCommit, trunk: string): Promise<Staging> {
-  const { head, index, working } = commit;
-  const staging: Staging = new Map();
-  /** A staged version that equals the trunk's takes an earlier change back, which is welcome. */
-  const strays = async (path: string): Promise<boolean> => {
-    const staged = await index.read(path);
-    return !sameBytes(staged, await head.read(path)) && !sameBytes(staged, await treeSnapshot(repo, await forkPoint(repo, trunk)).read(path));
-  };
-  const [stagedHandoff, committedHandoff] = [await index.read(HANDOFF_FILE), await head.read(HANDOFF_FILE)];
-  if (await strays(HANDOFF_FILE) && !isHandWritten(stagedHandoff) && !isHandWritten(committedHandoff)) {
-    await rescueEdits(repo, stagedHandoff);
-    await restoreHandoff(repo, working, head);
-    staging.set(HANDOFF_FILE, committedHandoff);
-  }
-
-  const { fresh, unstaged } = await linesOwed(repo, commit);
-  const historyStrays = await strays(HISTORY_FILE);
-  const { main, fragments } = await readLog(working);
-  const moved = [...(historyStrays ? await linesBeyond(index, head) : []), ...unstaged.filter((line) => main.includes(line))];
-  for (const [path, lines] of fragments) if (lines.some((line) => unstaged.includes(line))) staging.set(path, await working.read(path));
-  if (moved.length + fresh.length > 0) for (const [path, bytes] of await writeFragment(repo, working, [...moved, ...fresh])) staging.set(path, bytes);
-  if (historyStrays || moved.length > 0) await restoreHistory(repo, working, historyStrays ? head : index, moved);
-  if (historyStrays) staging.set(HISTORY_FILE, await head.read(HISTORY_FILE));
-  return staging;
 }

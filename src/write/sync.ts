@@ -31,7 +31,7 @@ async function logSince(repo: Repository, since: string | undefined, journal: Jo
 async function restoreTrunkFiles(repo: Repository, fork: string): Promise<string[]> {
   const [working, reference] = [await workingSnapshot(repo), treeSnapshot(repo, fork)];
   const moved = await linesBeyond(working, reference);
-  if (moved.length > 0) await writeFragment(repo, working, moved);
+  if (moved.length > 0) await writeFragment(repo, working, reference, moved);
   await restoreHistory(repo, working, reference, moved);
   return [
     ...(moved.length > 0 ? [`moved ${plural(moved.length, 'line')} from ${HISTORY_FILE} to a fragment`] : []),
