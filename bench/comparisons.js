@@ -3,13 +3,18 @@ import { hasProgram } from '../test/support/suite.js';
 import { importCommits } from './generate.js';
 import { medians, printTable, script, time, timeCli, timeNode, withJournal, withoutProduct } from './measure.js';
 
-/** 100 changes of nine tasks each: one commit proposes a change, and the next nine tick its tasks. */
-function fromGit(repo) {
-  const tasks = (ticked) => Array.from({ length: 9 }, (_, index) => `- [${index < ticked ? 'x' : ' '}] 1.${index + 1} step ${index}\n`).join('');
-  importCommits(repo, () => 'past', 1000, (index) => ({ [tasksOf(`change-${Math.floor(index / 10)}`)]: tasks(index % 10) }));
-  return medians(7, () => ({
-    ours: timeCli(repo, 'history', '--from-git', 'main..past'),
-    theirs: time(repo, 'git', 'log', '--raw', 'main..past') + timeNode(repo, script('nothing')),
+/** 100 changes of nine tasks each: one commit proposes a change, and the next nine tick its tasks. `withCode` has each edit three of 300 source files too. */
+function fromGit(repo, withCode) {
+  const branch = withCode ? 'with-code' : 'tasks-only';
+  const tasks = (change, ticked) => Array.from({ length: 9 }, (_, index) => `- [${index < ticked ? 'x' : ' '}] 1.${index + 1} step ${index} of ${change}\n`).join('');
+  importCommits(repo, () => branch, 1000, (index) => {
+    const change = `change-${Math.floor(index / 10)}`;
+    const sources = withCode ? [1, 2, 3].map((step) => [`src/part${(index * step) % 15}/file${(index + step) % 20}.go`, `version ${index}`]) : [];
+    return { [tasksOf(change)]: tasks(change, index % 10), ...Object.fromEntries(sources) };
+  });
+  return medians(9, () => ({
+    ours: timeCli(repo, 'history', '--from-git', `main..${branch}`),
+    theirs: time(repo, 'git', 'log', '--raw', `main..${branch}`) + timeNode(repo, script('nothing')),
   }));
 }
 
@@ -30,7 +35,8 @@ function unrelatedCommit(repo, sandbox) {
 
 export function comparisons() {
   const rows = withJournal(100, 'team', (repo, sandbox) => ({
-    '`history --from-git` over 1,000 commits, against `git log --raw` plus N': fromGit(repo),
+    '`history --from-git` over 1,000 commits of code and tasks, against `git log --raw` plus N': fromGit(repo, true),
+    'The same over commits of tasks alone': fromGit(repo, false),
     ...(hasProgram('lefthook') && { 'Added to an unrelated commit, against lefthook running `true`': unrelatedCommit(repo, sandbox) }),
   }));
   const cells = (format) => Object.fromEntries(Object.entries(rows).map(([name, figures]) => [name, format(figures)]));

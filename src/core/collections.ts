@@ -35,9 +35,13 @@ export function memoize<K, V>(memo: Map<K, V>, key: K, compute: () => V): V {
   return memo.get(key) as V;
 }
 
-/** Maps `size` items at a time: enough at once to keep git busy, few enough to bound memory. */
+/** Maps `size` items at a time, and starts each batch while the one before is running: enough to keep git busy, few enough to bound memory. */
 export async function mapInBatches<T, R>(items: readonly T[], size: number, map: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for (let start = 0; start < items.length; start += size) results.push(...await Promise.all(items.slice(start, start + size).map(map)));
-  return results;
+  const results: R[][] = [];
+  let next = 0;
+  const work = async (): Promise<void> => {
+    for (let batch; (batch = next++) * size < items.length;) results[batch] = await Promise.all(items.slice(batch * size, (batch + 1) * size).map(map));
+  };
+  await Promise.all([work(), work()]);
+  return results.flat();
 }

@@ -1,4 +1,5 @@
 import { UnreadableFile } from './errors.js';
+import { splitPath } from './layout.js';
 
 export interface Item {
   name: string;
@@ -28,8 +29,17 @@ export function ignoreUnreadable(error: unknown): undefined {
   throw error;
 }
 
-export async function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<string, Item>> {
-  return new Map((await snapshot.list(folder).catch(ignoreUnreadable))?.map((item) => [item.name, item]));
+const byName = (items: readonly Item[] = []): Map<string, Item> => new Map(items.map((item) => [item.name, item]));
+
+export function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<string, Item>> {
+  return snapshot.list(folder).then(byName, (error: unknown) => byName(ignoreUnreadable(error)));
+}
+
+/** False where the file or folder is surely the same in both, or in neither. */
+export async function mayDiffer(before: Snapshot, after: Snapshot, path: string): Promise<boolean> {
+  const [folder, name] = splitPath(path);
+  const versionIn = (snapshot: Snapshot): Promise<string | undefined> => snapshot.list(folder).then((items) => items.find((item) => item.name === name)?.version, ignoreUnreadable);
+  return await versionIn(before) !== await versionIn(after);
 }
 
 export async function filesUnder(snapshot: Snapshot, folder: string): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { ARCHIVED_CHANGES_FOLDER, CHANGES_FOLDER } from '../core/layout.js';
-import { filesUnder, itemsByName, type Snapshot } from '../core/snapshot.js';
+import { filesUnder, ignoreUnreadable, mayDiffer, type Snapshot } from '../core/snapshot.js';
 import { splitLines } from '../core/text.js';
 import { newlyDone, parseTasks, type Task } from './tasks.js';
 import type { Transition } from './transition.js';
@@ -19,9 +19,12 @@ function withoutDate(name: string): string {
 }
 
 async function changesIn(snapshot: Snapshot, folder: string): Promise<Map<string, Change>> {
-  const folders = [...(await itemsByName(snapshot, folder)).values()]
-    .filter(({ name, kind }) => kind === 'folder' && !name.startsWith('.') && `${folder}/${name}` !== ARCHIVED_CHANGES_FOLDER);
-  return new Map(folders.map(({ name, version }) => [name, { snapshot, name, path: `${folder}/${name}`, version }]));
+  const changes = new Map<string, Change>();
+  for (const { name, kind, version } of await snapshot.list(folder).catch(ignoreUnreadable) ?? []) {
+    const isArchive = name === 'archive' && folder === CHANGES_FOLDER;
+    if (kind === 'folder' && !name.startsWith('.') && !isArchive) changes.set(name, { snapshot, name, path: `${folder}/${name}`, version });
+  }
+  return changes;
 }
 
 /** Every name by which a change, active or archived, is known. */
@@ -40,8 +43,8 @@ class Contents {
   constructor(private readonly readText: ReadText) {}
 
   async file(change: Change, name: string): Promise<string> {
-    const stored = [...(await itemsByName(change.snapshot, change.path)).keys()].find((each) => each.toLowerCase() === name);
-    return stored ? this.readText(change.snapshot, `${change.path}/${stored}`) : '';
+    const stored = (await change.snapshot.list(change.path)).find((item) => item.name.toLowerCase() === name);
+    return stored ? await this.readText(change.snapshot, `${change.path}/${stored.name}`) : '';
   }
 
   async tasks(change: Change | undefined): Promise<Task[]> {
@@ -83,8 +86,7 @@ class Contents {
 export async function changeTransitions(before: Snapshot, after: Snapshot, readText: ReadText): Promise<Transition[]> {
   const contents = new Contents(readText);
   const active = await compare(before, after, CHANGES_FOLDER);
-  const [archiveWas, archiveIs] = await Promise.all([before, after].map(async (snapshot) => (await itemsByName(snapshot, CHANGES_FOLDER)).get('archive')?.version));
-  const archive = archiveWas === archiveIs ? { gone: [], added: [] } : await compare(before, after, ARCHIVED_CHANGES_FOLDER);
+  const archive = await mayDiffer(before, after, ARCHIVED_CHANGES_FOLDER) ? await compare(before, after, ARCHIVED_CHANGES_FOLDER) : { gone: [], added: [] };
   const isEmpty = async (change: Change): Promise<boolean> => (await filesUnder(change.snapshot, change.path)).length === 0;
   const transitions: Transition[][] = [];
   const archivedNames = new Set<string>();

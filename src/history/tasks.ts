@@ -1,4 +1,4 @@
-import { countBy, groupBy } from '../core/collections.js';
+import { countBy, groupBy, memoize } from '../core/collections.js';
 import { oneLine, splitLines } from '../core/text.js';
 
 export interface Task {
@@ -11,20 +11,25 @@ export interface Task {
 const BOXED_ITEM = /^(?:[-*+]|(\d{1,9})[.)]) ?\[( ?)([^\] ]?) ?\](.*)$/u;
 const NUMBERED_TEXT = /^(?:\*\*)?(T?\d+[a-z]?(?:\.\d+[a-z]?)*)[.:)]?(?:\*\*)?:?(?: (.*))?$/;
 
+type Item = Task & { ordinal: string | undefined };
+
+function parseItem(line: string): Item | undefined {
+  const [item, ordinal, padding, mark, rest = ''] = BOXED_ITEM.exec(oneLine(line)) ?? [];
+  // `- [a](url)` is a link, but `- [ ](note)` is a task.
+  if (!item || (/^[([]/.test(rest) && !(padding && !mark))) return undefined;
+  const [, number, text = ''] = NUMBERED_TEXT.exec(rest.trim()) ?? [];
+  return { ordinal, number, text: number ? text : rest.trim(), done: mark?.toLowerCase() === 'x' };
+}
+
+/** From one commit to the next, nearly every line of a task list stays the same. */
+const parsedLines = new Map<string, Item | undefined>();
+
 export function parseTasks(markdown: string): Task[] {
-  const items = splitLines(markdown).filter((line) => line.includes('[')).flatMap((line) => {
-    const [item, ordinal, padding, mark, rest = ''] = BOXED_ITEM.exec(oneLine(line)) ?? [];
-    // `- [a](url)` is a link, but `- [ ](note)` is a task.
-    const isLink = /^[([]/.test(rest) && !(padding && !mark);
-    return item && !isLink ? [{ ordinal, text: rest.trim(), done: mark?.toLowerCase() === 'x' }] : [];
-  });
+  if (parsedLines.size > 10_000) parsedLines.clear();
+  const items = splitLines(markdown).map((line) => memoize(parsedLines, line, () => parseItem(line))).filter((item) => item !== undefined);
   const ordinals = countBy(items, (item) => item.ordinal ?? '');
-  return items.map(({ ordinal, text, done }) => {
-    const [, number, rest = ''] = NUMBERED_TEXT.exec(text) ?? [];
-    if (number) return { number, text: rest, done };
-    // The marker of an ordered list is a task's number only if no other task has it.
-    return { number: ordinal && ordinals.get(ordinal) === 1 ? ordinal : undefined, text, done };
-  });
+  // The marker of an ordered list is a task's number only if no other task has it.
+  return items.map(({ ordinal, number, text, done }) => ({ number: number ?? (ordinal && ordinals.get(ordinal) === 1 ? ordinal : undefined), text, done }));
 }
 
 /** From the surest sign that two tasks are one to the weakest. */
@@ -44,8 +49,11 @@ function sharesMostWords(a: Task, b: Task): boolean {
 }
 
 /** The tasks that are done in `after` and were not before, however they were reworded, renumbered or moved. */
-export function newlyDone(before: readonly Task[], after: readonly Task[]): Task[] {
-  const unpaired = new Set(before);
+export function newlyDone(allBefore: readonly Task[], allAfter: readonly Task[]): Task[] {
+  // Most tasks are where and as they were.
+  const isSame = (a: Task, b: Task | undefined): boolean => a.done === b?.done && a.number === b.number && a.text === b.text;
+  const unpaired = new Set(allBefore.filter((task, index) => !isSame(task, allAfter[index])));
+  const after = allAfter.filter((task, index) => !isSame(task, allBefore[index]));
   const earlierSelf = new Map<Task, Task>();
   for (const likeness of LIKENESSES) {
     if (unpaired.size === 0) break;

@@ -1,15 +1,13 @@
 import { UnreadableFile } from '../core/errors.js';
-import { HANDOFF_FOLDER, PLAN_FILE, splitPath } from '../core/layout.js';
-import { itemsByName, type Snapshot } from '../core/snapshot.js';
+import { HANDOFF_FOLDER, PLAN_FILE } from '../core/layout.js';
+import { itemsByName, mayDiffer, type Snapshot } from '../core/snapshot.js';
 import { hasNulBytes, NOT_UTF8, textOf } from '../core/text.js';
 import { changeTransitions, type ReadText } from './changes.js';
 import { parsePlan } from './plan.js';
 import type { Transition } from './transition.js';
 
 async function planTransitions(before: Snapshot, after: Snapshot, readText: ReadText): Promise<Transition[]> {
-  const [folder, name] = splitPath(PLAN_FILE);
-  const [was, is] = await Promise.all([before, after].map(async (snapshot) => (await itemsByName(snapshot, folder)).get(name)));
-  if (!was || !is || was.version === is.version) return [];
+  if (!await mayDiffer(before, after, PLAN_FILE)) return [];
   const [earlier, current] = await Promise.all([readText(before, PLAN_FILE).then(parsePlan), readText(after, PLAN_FILE).then(parsePlan)]);
   return [...current].flatMap(([entry, to]): Transition[] => {
     const from = earlier.get(entry);

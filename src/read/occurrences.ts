@@ -1,3 +1,4 @@
+import { mapInBatches } from '../core/collections.js';
 import type { UnreadableFile } from '../core/errors.js';
 import { CHANGES_FOLDER, HANDOFF_FOLDER, PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -17,7 +18,7 @@ export interface Occurrence {
 }
 
 export const SNAPSHOT_FILES = `${HANDOFF_FOLDER}/HANDOFF-*`;
-const COMMITS_AT_ONCE = 200;
+const COMMITS_AT_ONCE = 32;
 
 export async function occurrencesBetween(repo: Repository, parent: string | undefined, after: Snapshot, before = treeSnapshot(repo, parent)): Promise<Occurrence[]> {
   const tell = ({ path, reason }: UnreadableFile): void => repo.listener.note(`${path}:1: no transition was logged for this file: ${reason}`);
@@ -39,15 +40,10 @@ function endsOf(repo: Repository, { oid, parents, files }: Commit, memo: TreeMem
 export async function occurrencesIn(repo: Repository, revisions: readonly string[], paths: readonly string[] = [CHANGES_FOLDER, PLAN_FILE, SNAPSHOT_FILES]): Promise<Occurrence[]> {
   const cutOff = shallowCommits(repo);
   const commits = (await readCommits(repo, ['--no-merges', '--full-history', '--raw'], revisions, paths)).filter(({ oid }) => !cutOff.has(oid));
-  const occurrences: Occurrence[][] = [];
-  for (let start = 0; start < commits.length; start += COMMITS_AT_ONCE) {
-    repo.listener.progress(`reading commit ${start + 1} of ${commits.length}`);
-    const memo: TreeMemo = new Map();
-    occurrences.push(...await Promise.all(commits.slice(start, start + COMMITS_AT_ONCE).map(async (commit) => {
-      const [parent] = commit.parents;
-      const transitions = await transitionsBetween(...endsOf(repo, commit, memo));
-      return transitions.map((transition) => ({ transition, parent, commit }));
-    })));
-  }
-  return occurrences.flat();
+  let memo: TreeMemo = new Map();
+  return (await mapInBatches(commits, COMMITS_AT_ONCE, async (commit) => {
+    repo.listener.progress(`reading ${commits.length} commits`);
+    if (memo.size > 1000) memo = new Map();
+    return (await transitionsBetween(...endsOf(repo, commit, memo))).map((transition) => ({ transition, parent: commit.parents[0], commit }));
+  })).flat();
 }

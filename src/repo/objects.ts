@@ -1,4 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { memoize } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { startFailure, startGit } from './git.js';
@@ -10,6 +11,7 @@ export interface GitObject {
 }
 
 interface Request {
+  name: string;
   resolve(object: GitObject | undefined): void;
   reject(error: Error): void;
 }
@@ -19,6 +21,7 @@ export class ObjectReader {
   private child: Promise<ChildProcessWithoutNullStreams> | undefined;
   private failure: Error | undefined;
   private unsent: string[] = [];
+  private readonly underWay = new Map<string, Promise<GitObject | undefined>>();
   private requests: Request[] = [];
   private answered = 0;
   private unread: Buffer = Buffer.alloc(0);
@@ -30,9 +33,11 @@ export class ObjectReader {
   /** `name` is an object id or a revision without a newline. Undefined if there is no such object. */
   read(name: string): Promise<GitObject | undefined> {
     if (this.failure) return Promise.reject(this.failure);
-    // Reads that are asked for together go out in one write.
-    if (this.unsent.push(name) === 1) process.nextTick(() => void this.send());
-    return new Promise((resolve, reject) => void this.requests.push({ resolve, reject }));
+    return memoize(this.underWay, name, () => {
+      // Reads that are asked for together go out in one write.
+      if (this.unsent.push(name) === 1) process.nextTick(() => void this.send());
+      return new Promise((resolve, reject) => void this.requests.push({ name, resolve, reject }));
+    });
   }
 
   close(): void {
@@ -59,7 +64,9 @@ export class ObjectReader {
   }
 
   private answer(object: GitObject | undefined): void {
-    this.requests[this.answered++]?.resolve(object);
+    const request = this.requests[this.answered++];
+    this.underWay.delete(request?.name ?? '');
+    request?.resolve(object);
     if (this.answered === this.requests.length) [this.requests, this.answered] = [[], 0];
   }
 
