@@ -245,6 +245,13 @@ describe('the history', {
     assert.ok(!plain.has('.handoff'));
   },
 
+  'a line that was pasted with no-break spaces still counts'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write(HISTORY, '2026-03-01 10:00  handoff-save  HANDOFF-001.md created\n'.replaceAll(' ', '\u00a0'));
+    step(repo, () => repo.write('.handoff/HANDOFF-001.md', 'x'));
+    assert.equal(repo.outcomes().length, 1);
+  },
+
   'history filters by tag and date, and keeps lines of other shapes'(sandbox) {
     const repo = sandbox.installed();
     const lines = ['| a table |', '2026-03-01 10:00  spec-verify  PASSED', '2026-03-02 09:00  session-close  a -> b'];

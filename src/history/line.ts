@@ -26,7 +26,7 @@ export function formatLine(date: Date, tag: Tag, outcome: string): string {
 
 /** Undefined for a line of another shape, which is kept but means nothing to us. */
 export function parseLine(line: string): HistoryLine | undefined {
-  const [, day, minute, tag, outcome = ''] = /^(?:[-*] )?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)\S*\s+(\S+)\s*(.*)$/s.exec(line.trim()) ?? [];
+  const [, day, minute, tag, outcome = ''] = /^(?:[-*] )?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)\S*\s+(\S+)\s*(.*)$/s.exec(line.replaceAll('\u00a0', ' ').trim()) ?? [];
   return tag ? { time: `${day} ${minute}`, tag: tag.toLowerCase(), outcome } : undefined;
 }
 

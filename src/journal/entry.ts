@@ -38,7 +38,7 @@ export function entryOf(event: JournalEvent, time: number, path: string, line: n
     id: event.id,
     ts: event.ts,
     time,
-    type: event.type.toLowerCase(),
+    type: event.type.trim().toLowerCase(),
     summary: event.summary,
     context: contextOf(event.git),
     open: !CLOSED_STATUSES.has(event.status?.trim().toLowerCase() ?? ''),
