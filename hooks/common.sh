@@ -13,6 +13,7 @@ on_our_paths() {
 }
 
 has_handoff_folder() { git rev-parse --quiet --verify "$1:.handoff" >/dev/null; }
+index_has_handoff_folder() { git ls-files --error-unmatch -- .handoff >/dev/null 2>&1; }
 
 # Prefers the Node that ran the install, since a GUI may have none on its PATH.
 find_node() {

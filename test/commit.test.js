@@ -145,6 +145,14 @@ describe('committing', {
     }
   },
 
+  'a commit that removes .handoff does not bring it back'(sandbox) {
+    const repo = sandbox.installed();
+    repo.git('rm', '-rq', '.handoff', 'HANDOFF.md');
+    repo.write('openspec/changes/x/tasks.md', '- [x] 1 a\n');
+    repo.commit();
+    assert.doesNotMatch(repo.git('ls-files', '--cached', '--others'), /handoff/i);
+  },
+
   'nothing happens on a branch without .handoff'(sandbox) {
     const repo = sandbox.installed();
     repo.switch('--detach', 'HEAD~1');

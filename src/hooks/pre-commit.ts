@@ -1,15 +1,16 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, readSync } from 'node:fs';
 import { Refusal } from '../core/errors.js';
 import { type Finding, isInvalid, type Verdict } from '../core/findings.js';
-import { isEventFile } from '../core/layout.js';
+import { HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { listSome, splitLines, textOf } from '../core/text.js';
 import type { Journal } from '../journal/journal.js';
 import { judgeAgainst } from '../judge/journal.js';
 import { type Edit, editsOf, newSecrets } from '../judge/new-secrets.js';
 import { readJournal } from '../read/journal.js';
+import { occurrencesBetween } from '../read/occurrences.js';
 import { stage } from '../repo/git-index.js';
-import { isOffTrunk, isStopped } from '../repo/head.js';
+import { commitOf, isOffTrunk, isStopped } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
@@ -17,6 +18,7 @@ import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
+import { pendingLines } from '../write/abandoned.js';
 import { divertForCommit } from '../write/divert.js';
 import { logForCommit, type PendingCommit, renderForCommit, type Staging, withoutAbandonedLines } from '../write/staged.js';
 import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
@@ -48,33 +50,42 @@ function goOn(error: unknown): Staging {
   return new Map();
 }
 
-async function complete(repo: Repository, staged: PendingCommit): Promise<void> {
-  const commit = await withoutAbandonedLines(repo, staged);
+/** The lock is for the history, which is read and then written. HANDOFF.md is replaced in one step, and nothing is lost with it. */
+async function complete(repo: Repository, commit: PendingCommit): Promise<void> {
   const { trunk } = commit.journal.options;
   if (trunk && await isOffTrunk(repo, trunk)) {
-    await stage(repo, await divertForCommit(repo, commit, trunk));
-  } else {
-    await stage(repo, new Map([...await renderForCommit(repo, commit).catch(goOn), ...await logForCommit(repo, commit).catch(goOn)]));
+    return withWriteLock(repo, async () => stage(repo, await divertForCommit(repo, await withoutAbandonedLines(repo, commit), trunk)));
   }
+  const touchesHistory = commit.occurrences.length > 0 || (await pendingLines(repo)).length > 0;
+  const log = async (): Promise<Staging> => logForCommit(repo, await withoutAbandonedLines(repo, commit));
+  return stage(repo, new Map([...await renderForCommit(repo, commit).catch(goOn), ...touchesHistory ? await withWriteLock(repo, log).catch(goOn) : []]));
 }
 
-/** `tree` is the index. The unstaged files under `.handoff/events/` come on stdin, from a git that the shell starts beside Node. */
-export default async function preCommit(repo: Repository, [tree]: readonly string[]): Promise<number> {
+/** The shell sends the index as a tree id on one line, and later the unstaged files under `.handoff/events/`. */
+function readInput(): { tree: string; unstaged(): string[] } {
+  const start = Buffer.alloc(128);
+  const received = start.subarray(0, readSync(0, start));
+  const end = received.indexOf('\n');
+  return { tree: received.toString('latin1', 0, end), unstaged: () => Buffer.concat([received.subarray(end + 1), readFileSync(0)]).toString().split('\0') };
+}
+
+export default async function preCommit(repo: Repository): Promise<number> {
+  const input = readInput();
   const memo: TreeMemo = new Map();
-  const [index, head] = [treeSnapshot(repo, tree, memo), treeSnapshot(repo, 'HEAD', memo)];
+  const [index, head] = [treeSnapshot(repo, input.tree, memo), treeSnapshot(repo, 'HEAD', memo)];
   const parents = [head, ...repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo))] as const;
-  const [journal, edits] = await Promise.all([readJournal(repo, index), editsOf(parents, index)]);
+  const [journal, edits, parent] = await Promise.all([readJournal(repo, index), editsOf(parents, index), commitOf(repo, 'HEAD')]);
   const verdict = await judge(repo, journal, parents, edits);
   await printVerdict('stderr', verdict);
   if (verdict.errors.length > 0) {
     note('commit refused: mend the above, stage it with `git add`, and commit again');
     return STOP;
   }
-  if (isReadOnly()) return PASS_ON;
+  if (isReadOnly() || await index.version(HANDOFF_FOLDER) === undefined) return PASS_ON;
 
   const addsEvents = edits.some(({ path, before }) => isEventFile(path) && before.length === 0);
-  await withWriteLock(repo, async () => complete(repo, { head, index, working: await workingSnapshot(repo), journal, addsEvents }));
-  const unstaged = [...new Set(readFileSync(0, 'utf8').split('\0'))].filter(isEventFile);
+  await complete(repo, { head, index, working: await workingSnapshot(repo), journal, addsEvents, occurrences: await occurrencesBetween(repo, parent, index, head) });
+  const unstaged = [...new Set(input.unstaged())].filter(isEventFile);
   if (unstaged.length > 0) note(`not staged, so not in this commit: ${listSome(unstaged)}; \`git add .handoff\` takes them in`);
   return DONE;
 }

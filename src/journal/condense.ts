@@ -33,7 +33,8 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
     )),
   ]);
   return {
-    entries: [...kept].map((entry) => (entry.refs && !unsettled.has(entry) ? { ...entry, refs: undefined } : entry)),
+    // In order, which makes every later sort a single pass.
+    entries: newest.filter((entry) => kept.has(entry)).reverse().map((entry) => (entry.refs && !unsettled.has(entry) ? { ...entry, refs: undefined } : entry)),
     omittedValidations: validations.filter((entry) => !kept.has(entry)).length,
   };
 }

@@ -8,11 +8,11 @@ import type { Journal } from '../journal/journal.js';
 import { HAND_WRITTEN } from '../judge/staleness.js';
 import { type Coverage, coverageOf } from '../read/coverage.js';
 import { isValid, readJournal } from '../read/journal.js';
-import { occurrencesBetween } from '../read/occurrences.js';
+import type { Occurrence } from '../read/occurrences.js';
 import { isFresh } from '../render/freshness.js';
 import { renderHandoff } from '../render/markdown.js';
 import { indexSnapshot } from '../repo/git-index.js';
-import { commitOf, rebaseState } from '../repo/head.js';
+import { rebaseState } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { isIgnored, renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
@@ -28,6 +28,7 @@ export interface PendingCommit {
   journal: Journal;
   /** Whether the commit adds events, which shows that they are not git-ignored. */
   addsEvents: boolean;
+  occurrences: Occurrence[];
 }
 
 /** Paths to stage, with their content; undefined removes one. */
@@ -52,8 +53,7 @@ export async function renderForCommit(repo: Repository, { head, index, working, 
   return new Map([[HANDOFF_FILE, Buffer.from(text)]]);
 }
 
-async function coverageFor(repo: Repository, { head, index, working }: PendingCommit): Promise<Coverage & { unstagedLines: string[] }> {
-  const occurrences = await occurrencesBetween(repo, await commitOf(repo, 'HEAD'), index, head);
+async function coverageFor(repo: Repository, { head, index, working, occurrences }: PendingCommit): Promise<Coverage & { unstagedLines: string[] }> {
   if (occurrences.length === 0) return { unlogged: [], coveringLines: [], unstagedLines: [] };
   const stagedLines = allLines(await readLog(index));
   const unstagedLines = subtract(allLines(await readLog(working)), stagedLines);
