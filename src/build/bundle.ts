@@ -64,17 +64,17 @@ const common = {
   define: { BUILD_ID: JSON.stringify(buildId()), VERSION: JSON.stringify(version) },
   // cosmiconfig's loader for TypeScript config, which is never called.
   external: ['typescript'],
-  // graceful-fs would patch the `fs` of programs that use the library, and loads streams to do so.
-  alias: { '@secretlint/profiler': './src/build/no-profiler.ts', 'graceful-fs': 'node:fs' },
 } satisfies BuildOptions;
+// graceful-fs would patch the `fs` of programs that use the library, and loads streams to do so.
+const ownCode = { ...common, alias: { 'graceful-fs': 'node:fs', 'signal-exit': './src/build/stand-in-signal-exit.cts' } };
 
 rmSync('dist', { recursive: true, force: true });
 precompileSchema();
 const results = await Promise.all([
   build({ ...common, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  build({ ...common, entryPoints: { main: 'src/main.ts', index: 'src/index.ts', 'scan-thread': 'src/repo/scan-thread.ts' }, plugins: [splitOff()] }),
-  ...Object.entries(HOT).map(([name, module]) => build({ ...common, entryPoints: { [`main-${name}`]: 'src/main.ts' }, plugins: [splitOff(module)] })),
-  build({ ...common, entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)) }),
+  build({ ...ownCode, entryPoints: { main: 'src/main.ts', index: 'src/index.ts', 'scan-thread': 'src/repo/scan-thread.ts' }, plugins: [splitOff()] }),
+  ...Object.entries(HOT).map(([name, module]) => build({ ...ownCode, entryPoints: { [`main-${name}`]: 'src/main.ts' }, plugins: [splitOff(module)] })),
+  build({ ...common, entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)), alias: { '@secretlint/profiler': './src/build/stand-in-profiler.ts' } }),
 ]);
 chmodSync('dist/cli.cjs', 0o755);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));

@@ -67,7 +67,7 @@ export function hasNulBytes(bytes: Buffer | undefined): boolean {
 
 /** Replaces what could steer a terminal or reorder the text around it. */
 export function withoutControls(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return !/[^\n -~]/.test(text) ? text : text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }
 
 export function jsonEscape(char: string): string {

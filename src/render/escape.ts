@@ -1,15 +1,14 @@
-import { oneLine, shorten } from '../core/text.js';
+import { oneLine, shorten, withoutControls } from '../core/text.js';
 
 const MAX_TEXT = 300;
 /** What a Markdown renderer would turn into a link on its own: a URL, a `www.` host or an e-mail address. */
 const AUTOLINK = /((?:\b[a-z]{2,12}:\/\/|www\.|[\w.+-]{1,64}@(?=[\w-]+\.))[\w.:/@%?=&#~+-]*[\w/])/i;
 const MARKUP = /[\\`*[\]<>~$|]|&(?=#?\w+;)|(?<=\{)[{%]|:(?=\/\/)/g;
-/** Inside a word an underscore means nothing, and Prettier would drop its escape. */
-const LOOSE_UNDERSCORE = /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
 function escapeMarkup(text: string): string {
   const escaped = text.replace(MARKUP, '\\$&');
-  return text.includes('_') ? escaped.replace(LOOSE_UNDERSCORE, '\\_') : escaped;
+  // Inside a word an underscore means nothing, and Prettier would drop its escape.
+  return text.includes('_') ? escaped.replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\_') : escaped;
 }
 
 /** Users' text as one line of Markdown that can start no markup, comment or link. It must not begin a line. */
@@ -21,5 +20,5 @@ export function markdownText(text: string): string {
 
 /** A name or a path: a code span where that is safe, otherwise escaped text in quotes. */
 export function markdownName(name: string): string {
-  return /^[^\s\p{C}`<>[\]\\]{1,300}$/u.test(name) ? `\`${name}\`` : `"${markdownText(name)}"`;
+  return name.length <= MAX_TEXT && name === withoutControls(name) && /^[^\s`<>[\]\\]+$/.test(name) ? `\`${name}\`` : `"${markdownText(name)}"`;
 }
