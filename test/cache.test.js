@@ -66,13 +66,14 @@ describe('the cache', {
     assert.notDeepEqual(cacheFiles(main), []);
   },
 
-  async 'a journal large enough for a second thread still shows an edit in its last folder'(sandbox) {
+  'a journal large enough for a second thread still shows an edit and a new file'(sandbox) {
     const repo = sandbox.installed();
     for (let index = 0; index < 2100; index++) repo.write(`.handoff/events/2025-00/${index}.txt`, '');
     for (let month = 1; month < 10; month++) repo.write(`.handoff/events/2025-0${month}/x.jsonl`, linesOf([event(`a${month}`)]));
     repo.cli('render');
     repo.replace('.handoff/events/2025-09/x.jsonl', '"a9"', '"z9"');
-    assert.equal(refsIn(repo.cli('render', '--stdout'))[0], 'z9');
+    repo.write('.handoff/events/2025-00/new.jsonl', linesOf([event('added')]));
+    assert.deepEqual(refsIn(repo.cli('render', '--stdout')).slice(0, 2), ['added', 'z9']);
   },
 
   'a damaged code cache is made anew'(sandbox) {

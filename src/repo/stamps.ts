@@ -1,12 +1,14 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { constants, lstatSync, readdirSync } from 'node:fs';
 import { hashOf } from '../core/hash.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import type { Item } from '../core/snapshot.js';
 import { unlessMissing } from './files.js';
 
-const KINDS = [undefined, 'file', 'folder', 'link'] as const;
+const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK } = constants;
+const KINDS: Record<number, Item['kind'] | undefined> = { [S_IFREG]: 'file', [S_IFDIR]: 'folder', [S_IFLNK]: 'link' };
 /** A stamp is an item's kind, inode, size, modification time and change time. */
 const STAMP_LENGTH = 5;
+const [FINE_TICK_MS, COARSE_TICK_MS] = [25, 2100];
 const MISSING_IS_FINE = { throwIfNoEntry: false } as const;
 
 /** What the file system says of the items directly in one folder. */
@@ -20,30 +22,25 @@ export interface Scan {
  * No program can set the change time, so it betrays an edit that keeps the size and the modification time.
  * But a second edit within one tick of the file system's clock would not move it, so a new one is not trusted yet.
  */
-function changeTime({ ctimeMs }: Stats, now: number): number {
-  const tick = ctimeMs % 1000 === 0 ? 2100 : 25;
-  return ctimeMs < now - tick ? ctimeMs : Math.random();
+function trusted(changeTime: number, now: number): number {
+  return changeTime < now - (changeTime % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS) ? changeTime : Math.random();
 }
 
+/** This runs for every event file before the code is optimised, so it makes no call that it can avoid. */
 export function scanFolder(folder: string): Scan {
   const names = unlessMissing(() => readdirSync(folder)) ?? [];
   const stamps = new Float64Array(names.length * STAMP_LENGTH);
   const [subfolders, prefix, now] = [[] as string[], `${folder}/`, Date.now()];
-  for (let index = 0; index < names.length; index++) {
+  for (let index = 0, at = 0; index < names.length; index++, at += STAMP_LENGTH) {
     const stats = lstatSync(prefix + names[index], MISSING_IS_FINE);
-    const at = index * STAMP_LENGTH;
-    if (stats?.isFile()) {
-      stamps[at] = 1;
-      stamps[at + 1] = stats.ino;
-      stamps[at + 2] = stats.size;
-      stamps[at + 3] = stats.mtimeMs;
-      stamps[at + 4] = changeTime(stats, now);
-    } else if (stats?.isDirectory()) {
-      stamps[at] = 2;
-      subfolders.push(names[index] as string);
-    } else if (stats?.isSymbolicLink()) {
-      stamps[at] = 3;
-    }
+    if (!stats) continue;
+    const kind = stamps[at] = stats.mode & S_IFMT;
+    if (kind === S_IFDIR) subfolders.push(names[index] as string);
+    if (kind !== S_IFREG) continue;
+    stamps[at + 1] = stats.ino;
+    stamps[at + 2] = stats.size;
+    stamps[at + 3] = stats.mtimeMs;
+    stamps[at + 4] = stats.ctimeMs < now - COARSE_TICK_MS ? stats.ctimeMs : trusted(stats.ctimeMs, now);
   }
   return { names, stamps, subfolders };
 }
