@@ -17,6 +17,9 @@ describe('diff, status --all and close', {
     const repo = sandbox.diverged();
     repo.git('revert', '--no-edit', 'HEAD');
     repo.git('worktree', 'add', '--quiet', '--detach', '../side', 'main~1');
+    repo.sh('git switch --orphan unrelated');
+    repo.withoutHooks.record('orphan');
+    repo.switch('main');
     repo.git('worktree', 'add', '--quiet', '../gone');
     repo.remove('../gone');
     const side = repo.in('../side');
@@ -24,7 +27,7 @@ describe('diff, status --all and close', {
     side.event('loose', { type: 'todo', git: { branch: 'side' }, files: ['./src/a.ts', 'b.ts'] });
     repo.event('mine', { type: 'plan', files: ['src/a.ts'] });
     const { blockers, overlaps } = repo.status('--all');
-    assert.deepEqual([refs(blockers), overlaps], ['detached f2 f3 first', [{ file: 'src/a.ts', contexts: ['main', 'side'] }]]);
+    assert.deepEqual([refs(blockers), overlaps], ['detached f2 f3 first orphan', [{ file: 'src/a.ts', contexts: ['main', 'side'] }]]);
     assert.match(side.git('handoff', 'status', '--all'), /two contexts work on\n {2}src\/a\.ts: main, side/);
   },
 

@@ -1,14 +1,14 @@
 import { mapInBatches } from '../core/collections.js';
 import { ARCHIVE_FOLDER, EVENTS_FOLDER, isEventFile } from '../core/layout.js';
-import { changedFiles, ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import type { Entry } from '../journal/entry.js';
 import { parseBatch } from '../journal/parse.js';
 import { applyReferences } from '../journal/references.js';
-import { mergeBases } from '../repo/commits.js';
+import { diffCommits, type FileChange, mergeBases } from '../repo/commits.js';
 import { diskSnapshot } from '../repo/disk.js';
 import { commitOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
-import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { blobSnapshot, treeSnapshot } from '../repo/tree.js';
 import { uncommittedEventFiles } from '../repo/working-tree.js';
 import { type Worktree, worktreesOf } from '../repo/worktrees.js';
 import { entriesUnder } from './lookup.js';
@@ -41,15 +41,18 @@ async function branchEntries(repo: Repository, worktrees: readonly Worktree[]): 
   const branches = (await repo.git(['for-each-ref', '--format=%(objectname)', 'refs/heads'])).split('\n');
   const tips = [...new Set([...branches, ...worktrees.map(({ commit }) => commit ?? '')])].filter(Boolean);
   const points = tips.length > 0 ? await meetingPoints(repo, head, tips) : new Map<string, string[]>();
-  let memo: TreeMemo = new Map();
-  return (await mapInBatches(tips.filter((tip) => points.has(tip)), 16, async (tip) => {
-    repo.listener.progress(`reading ${tips.length} branches`);
-    if (memo.size > 200) memo = new Map();
+  repo.listener.progress(`reading ${tips.length} branches`);
+  const forks = await mapInBatches(tips.filter((tip) => points.has(tip)), 4, async (tip) => {
     const met = points.get(tip) ?? [];
-    const [base] = head && met.length > 1 ? await mergeBases(repo, head, tip) : met;
-    const [before, after] = [treeSnapshot(repo, base, memo), treeSnapshot(repo, tip, memo)];
-    return addedEntries(before, after, await changedFiles(before, after, EVENTS_FOLDER));
-  })).flat();
+    return { tip, base: (head && met.length > 1 ? await mergeBases(repo, head, tip) : met)[0] };
+  });
+  const changes = await diffCommits(repo, forks.flatMap(({ tip, base }) => (base ? [[tip, base] as const] : [])), EVENTS_FOLDER);
+  const related = await mapInBatches(changes, 64, ({ files }) => {
+    const side = (oidOf: (file: FileChange) => string | undefined): Snapshot => blobSnapshot(repo, new Map(files.flatMap((file) => (oidOf(file) ? [[file.path, oidOf(file) as string]] : []))));
+    return addedEntries(side((file) => file.before[0]), side((file) => file.after), files.map(({ path }) => path));
+  });
+  const unrelated = await mapInBatches(forks.filter(({ base }) => !base), 4, ({ tip }) => entriesUnder(repo, treeSnapshot(repo, tip), EVENTS_FOLDER));
+  return [...related, ...unrelated].flat();
 }
 
 async function uncommittedEntries(repo: Repository, { repo: sibling, commit }: Worktree): Promise<Entry[]> {

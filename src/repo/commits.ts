@@ -26,9 +26,9 @@ function fileChange(record: string, path: string): FileChange {
   return { path, after: oids.pop(), before: oids.filter((oid) => oid !== undefined) };
 }
 
-/** The commits that `git log <options> <revisions> -- <paths>` lists, parents first. */
-export async function readCommits(repo: Repository, options: readonly string[], revisions: readonly string[], paths: readonly string[]): Promise<Commit[]> {
-  const output = await repo.git(['log', ...PLAIN_OUTPUT, '--topo-order', '--reverse', '--format=%H %ct %P%n%B', ...options, ...revisions, '--', ...paths]);
+const FORMAT = '--format=%H %ct %P%n%B';
+
+function parseCommits(output: string): Commit[] {
   const commits: Commit[] = [];
   const records = output.split('\0').values();
   for (const record of records) {
@@ -42,6 +42,17 @@ export async function readCommits(repo: Repository, options: readonly string[], 
     }
   }
   return commits;
+}
+
+/** The commits that `git log <options> <revisions> -- <paths>` lists, parents first. */
+export async function readCommits(repo: Repository, options: readonly string[], revisions: readonly string[], paths: readonly string[]): Promise<Commit[]> {
+  return parseCommits(await repo.git(['log', ...PLAIN_OUTPUT, '--topo-order', '--reverse', FORMAT, ...options, ...revisions, '--', ...paths]));
+}
+
+/** Each commit with the files under `path` in which it differs from the base paired with it. One process serves them all. */
+export async function diffCommits(repo: Repository, pairs: readonly (readonly [commit: string, base: string])[], path: string): Promise<Commit[]> {
+  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+  return input ? parseCommits(await repo.git(['diff-tree', '--stdin', '-r', '--raw', ...PLAIN_OUTPUT, FORMAT, '--', path], { input })) : [];
 }
 
 /** The parents that are not themselves among `commits`. */

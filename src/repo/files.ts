@@ -1,4 +1,4 @@
-import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, lstatSync, mkdirSync, openSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, lstatSync, mkdirSync, openSync, readFileSync, type Stats, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { breathe } from '../core/breathe.js';
 import { errorCode } from '../core/errors.js';
@@ -54,7 +54,7 @@ export async function writeAtomically(file: string, data: string | Buffer, { mod
 export async function replaceFile(root: string, path: string, data: string | Buffer | undefined, options?: { durable: boolean }): Promise<void> {
   await breathe();
   refuseLinks(root, path);
-  if (data === undefined) rmSync(join(root, path), { force: true });
+  if (data === undefined) unlessMissing(() => unlinkSync(join(root, path)));
   else await writeAtomically(join(root, path), data, options);
 }
 
@@ -75,7 +75,7 @@ export async function appendLines(root: string, path: string, existing: Buffer |
     writeFileSync(descriptor, bytes);
     fdatasyncSync(descriptor);
   } catch (error) {
-    if (size === 0 && !existing) rmSync(file);
+    if (size === 0 && !existing) unlinkSync(file);
     else ftruncateSync(descriptor, size);
     throw error;
   } finally {
