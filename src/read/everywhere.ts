@@ -4,11 +4,11 @@ import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import type { Entry } from '../journal/entry.js';
 import { parseBatch } from '../journal/parse.js';
 import { applyReferences } from '../journal/references.js';
-import { diffCommits, type FileChange, mergeBases } from '../repo/commits.js';
+import { diffCommits, mergeBases } from '../repo/commits.js';
 import { diskSnapshot } from '../repo/disk.js';
 import { commitOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
-import { blobSnapshot, treeSnapshot } from '../repo/tree.js';
+import { changeSnapshots, treeSnapshot } from '../repo/tree.js';
 import { uncommittedEventFiles } from '../repo/working-tree.js';
 import { type Worktree, worktreesOf } from '../repo/worktrees.js';
 import { entriesUnder } from './lookup.js';
@@ -47,10 +47,7 @@ async function branchEntries(repo: Repository, worktrees: readonly Worktree[]): 
     return { tip, base: (head && met.length > 1 ? await mergeBases(repo, head, tip) : met)[0] };
   });
   const changes = await diffCommits(repo, forks.flatMap(({ tip, base }) => (base ? [[tip, base] as const] : [])), EVENTS_FOLDER);
-  const related = await mapInBatches(changes, 64, ({ files }) => {
-    const side = (oidOf: (file: FileChange) => string | undefined): Snapshot => blobSnapshot(repo, new Map(files.flatMap((file) => (oidOf(file) ? [[file.path, oidOf(file) as string]] : []))));
-    return addedEntries(side((file) => file.before[0]), side((file) => file.after), files.map(({ path }) => path));
-  });
+  const related = await mapInBatches(changes, 64, ({ files }) => addedEntries(...changeSnapshots(repo, files), files.map(({ path }) => path)));
   const unrelated = await mapInBatches(forks.filter(({ base }) => !base), 4, ({ tip }) => entriesUnder(repo, treeSnapshot(repo, tip), EVENTS_FOLDER));
   return [...related, ...unrelated].flat();
 }

@@ -6,7 +6,7 @@ import type { Transition } from '../history/transition.js';
 import { transitionsBetween } from '../history/transitions.js';
 import { type Commit, readCommits, shallowCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
-import { blobSnapshot, type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { changeSnapshots, type TreeMemo, treeSnapshot } from '../repo/tree.js';
 
 /** A transition, and where in git's history it happened. */
 export interface Occurrence {
@@ -27,13 +27,8 @@ export async function occurrencesBetween(repo: Repository, parent: string | unde
 
 /** A commit that adds and removes nothing shows all its transitions in the files that it edits, so its trees need not be read. */
 function endsOf(repo: Repository, { oid, parents, files }: Commit, memo: TreeMemo): [Snapshot, Snapshot] {
-  const [before, after] = [new Map<string, string>(), new Map<string, string>()];
-  for (const { path, before: [was], after: is } of files) {
-    if (!was || !is) return [treeSnapshot(repo, parents[0], memo), treeSnapshot(repo, oid, memo)];
-    before.set(path, was);
-    after.set(path, is);
-  }
-  return [blobSnapshot(repo, before), blobSnapshot(repo, after)];
+  const onlyEdits = files.every(({ before, after }) => before.length > 0 && after);
+  return onlyEdits ? changeSnapshots(repo, files) : [treeSnapshot(repo, parents[0], memo), treeSnapshot(repo, oid, memo)];
 }
 
 /** The transitions of each commit that is no merge, parents first. `paths` narrows the commits that are looked at. */

@@ -1,6 +1,6 @@
-import { basename } from 'node:path';
 import type { GitPosition } from '../journal/event.js';
 import { readPlainFile } from './files.js';
+import { worktreeName } from './locate.js';
 import type { Repository } from './repository.js';
 import { unknownRevision } from './tree.js';
 
@@ -60,8 +60,7 @@ export async function currentPosition(repo: Repository): Promise<GitPosition | u
   if (!repo.inGit) return undefined;
   const [commit, ref] = headFromFiles(repo) ?? await headFromGit(repo);
   const branch = branchOfRef(ref) ?? branchOfRef(rebaseState(repo, 'head-name')[0]);
-  const { own, common } = repo.gitFolders;
-  return { ...(branch ? { branch } : { detached: true }), ...(commit && { commit }), worktree: own === common ? 'main' : basename(own) };
+  return { ...(branch ? { branch } : { detached: true }), ...(commit && { commit }), worktree: worktreeName(repo.gitFolders) };
 }
 
 /** In trunk mode, the generated files are left alone everywhere but on the trunk. */

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { runGit } from './git.js';
 
@@ -8,6 +8,11 @@ export interface GitFolders {
   own: string;
   /** The git directory that all worktrees share. */
   common: string;
+}
+
+/** Git's administrative name for a worktree; `main` for the primary one. */
+export function worktreeName({ own, common }: GitFolders): string {
+  return own === common ? 'main' : basename(own);
 }
 
 export interface Location {

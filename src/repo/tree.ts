@@ -4,6 +4,7 @@ import { splitPath } from '../core/layout.js';
 import { symbolicLink, tooLarge } from '../core/limits.js';
 import type { Item, Snapshot } from '../core/snapshot.js';
 import { OBJECT_FAMILY } from './cache.js';
+import type { FileChange } from './commits.js';
 import type { GitObject } from './objects.js';
 import type { Repository } from './repository.js';
 
@@ -78,7 +79,7 @@ export function treeSnapshot(repo: Repository, revision: string | undefined, mem
 }
 
 /** Just these files, given by object id. */
-export function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>): Snapshot {
+function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>): Snapshot {
   const listings = new Map<string, Listing>();
   for (const [path, oid] of oids) {
     for (let [folder, name] = splitPath(path), kind: Item['kind'] = 'file'; name; [folder, name] = splitPath(folder), kind = 'folder') {
@@ -92,6 +93,16 @@ export function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>
     list: async (folder) => [...listings.get(folder)?.values() ?? []],
     read: async (path) => (oids.has(path) ? readBlob(repo, oids.get(path) as string, path) : undefined),
   };
+}
+
+/** Just the changed files, as they were in the first parent and as they are. */
+export function changeSnapshots(repo: Repository, files: readonly FileChange[]): [before: Snapshot, after: Snapshot] {
+  const [before, after] = [new Map<string, string>(), new Map<string, string>()];
+  for (const { path, before: [was], after: is } of files) {
+    if (was) before.set(path, was);
+    if (is) after.set(path, is);
+  }
+  return [blobSnapshot(repo, before), blobSnapshot(repo, after)];
 }
 
 export function unknownRevision(revision: string): Refusal {

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { readPlainFile, unlessMissing } from './files.js';
 import { branchOfRef } from './head.js';
+import { worktreeName } from './locate.js';
 import { Repository } from './repository.js';
 
 export interface Worktree {
-  /** Git's administrative name; `main` for the primary one. */
   name: string;
   branch: string | undefined;
   commit: string | undefined;
@@ -32,6 +32,6 @@ export async function worktreesOf(repo: Repository): Promise<Worktree[]> {
     const own = gitFolderOf.get(root) ?? common;
     const there = existsSync(join(root, '.git')) ? new Repository({ root, gitFolders: { own, common } }, repo.listener, OWN_WORKTREE_ONLY) : undefined;
     const commit = field('HEAD');
-    return { name: own === common ? 'main' : basename(own), branch: branchOfRef(field('branch')), commit: commit && /[^0]/.test(commit) ? commit : undefined, repo: there };
+    return { name: worktreeName({ own, common }), branch: branchOfRef(field('branch')), commit: commit && /[^0]/.test(commit) ? commit : undefined, repo: there };
   });
 }
