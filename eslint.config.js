@@ -16,11 +16,19 @@ const LAYERS = [
 ];
 const PURE_LAYERS = 3;
 
-const importRules = LAYERS.flatMap((row, level) => row.map((folder) => {
-  const above = LAYERS.slice(level).flat().filter((other) => other !== folder).map((other) => `../${other}/*`);
-  const effects = level < PURE_LAYERS ? ['node:fs', 'node:child_process'] : [];
-  return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns: [...above, ...effects] }] } };
-}));
+const importRules = LAYERS.flatMap((row, level) =>
+  row.map((folder) => {
+    const above = LAYERS.slice(level)
+      .flat()
+      .filter((other) => other !== folder)
+      .map((other) => `../${other}/*`);
+    const effects = level < PURE_LAYERS ? ['node:fs', 'node:child_process'] : [];
+    return {
+      files: [`src/${folder}/**`],
+      rules: { 'no-restricted-imports': ['error', { patterns: [...above, ...effects] }] },
+    };
+  }),
+);
 
 export default [
   { ignores: ['dist', '.generated', '**/node_modules'] },

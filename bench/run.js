@@ -6,5 +6,8 @@ import { growth } from './growth.js';
 const PARTS = { everyday, cold, shapes, growth, comparisons };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = chosen.filter((name) => !(name in PARTS));
-if (unknown.length > 0) throw new Error(`no such part: ${unknown.join(', ')}; the parts are ${Object.keys(PARTS).join(', ')}`);
+if (unknown.length > 0)
+  throw new Error(
+    `no such part: ${unknown.join(', ')}; the parts are ${Object.keys(PARTS).join(', ')}`,
+  );
 for (const name of chosen) PARTS[name]();

@@ -4,7 +4,13 @@ import { Script } from 'node:vm';
 import type * as Main from './main.js';
 import { readSealed, writeSealed } from './repo/sealed.js';
 
-type Wrapper = (module: { exports: unknown }, exports: unknown, require: (id: string) => unknown, filename: string, folder: string) => void;
+type Wrapper = (
+  module: { exports: unknown },
+  exports: unknown,
+  require: (id: string) => unknown,
+  filename: string,
+  folder: string,
+) => void;
 
 const args = process.argv.slice(2);
 const command = /^[a-z-]+$/.exec(args[0] ?? '')?.[0] ?? '';
@@ -20,7 +26,10 @@ function load(id: string): unknown {
   // A cache holds just the functions that had run when it was made, so each command has its own.
   const name = `${id.slice(2)}.${command}.${process.version}`;
   const cachedData = readSealed(CODE_CACHE, name);
-  const script = new Script(`(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`, { filename, cachedData });
+  const script = new Script(
+    `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`,
+    { filename, cachedData },
+  );
   if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
   const instance = { exports: {} };
   loaded.set(id, instance);
@@ -30,10 +39,14 @@ function load(id: string): unknown {
 
 // Should Node run out of work before the command ends, that must not pass for success.
 process.exitCode = 2;
-const bundle = existsSync(`${__dirname}/main-${command}.cjs`) ? `./main-${command}.cjs` : './main.cjs';
+const bundle = existsSync(`${__dirname}/main-${command}.cjs`)
+  ? `./main-${command}.cjs`
+  : './main.cjs';
 void (load(bundle) as typeof Main).main(args).then((exitCode) => {
   // `uninstall` may just have removed this very folder.
-  if (exitCode === 0 && uncached.size > 0 && existsSync(__filename)) for (const [name, script] of uncached) writeSealed(CODE_CACHE, name, () => script.createCachedData());
+  if (exitCode === 0 && uncached.size > 0 && existsSync(__filename))
+    for (const [name, script] of uncached)
+      writeSealed(CODE_CACHE, name, () => script.createCachedData());
   // All output is written by now, and an orderly shutdown would only take time.
   process.exit(exitCode);
 });

@@ -17,7 +17,9 @@ export type { AppendedEvent, EventDraft, Journal, State };
 
 /** Reads the journal of the repository around `folder`: its working tree, or the revision `rev`. Faults are in `findings`. */
 export function readJournal(folder = '.', { rev }: { rev?: string } = {}): Promise<Journal> {
-  return withRepository(folder, async (repo) => readSnapshot(repo, await snapshotAt(repo, rev), { complete: true }));
+  return withRepository(folder, async (repo) =>
+    readSnapshot(repo, await snapshotAt(repo, rev), { complete: true }),
+  );
 }
 
 /** What is open, uncapped and newest first. */
@@ -32,6 +34,13 @@ export function render(journal: Journal, { limit }: { limit?: number } = {}): st
 }
 
 /** Appends one event, with every check that `add` makes. Rejects with a `Refusal`, and writes nothing, if one fails. */
-export function appendEvent(folder: string, draft: EventDraft, options: { render?: boolean } = {}): Promise<AppendedEvent> {
-  return withRepository(folder, async (repo) => (await appendEvents(repo, [draft], options))[0] as AppendedEvent);
+export function appendEvent(
+  folder: string,
+  draft: EventDraft,
+  options: { render?: boolean } = {},
+): Promise<AppendedEvent> {
+  return withRepository(
+    folder,
+    async (repo) => (await appendEvents(repo, [draft], options))[0] as AppendedEvent,
+  );
 }

@@ -41,26 +41,41 @@ const ENTRY_POINTS: Lazy<(repo: Repository, args: readonly string[]) => Promise<
 ]);
 
 async function overview(): Promise<string[]> {
-  const rows = await Promise.all([...COMMANDS].map(async ([name, load]) => [name, (await load()).default.summary] as const));
-  return ['Usage: git handoff <command> [options]    (before install: npx handoff-hooks <command>)', '', ...table(rows), '', '`git handoff <command> --help` has the options and examples.'];
+  const rows = await Promise.all(
+    [...COMMANDS].map(async ([name, load]) => [name, (await load()).default.summary] as const),
+  );
+  return [
+    'Usage: git handoff <command> [options]    (before install: npx handoff-hooks <command>)',
+    '',
+    ...table(rows),
+    '',
+    '`git handoff <command> --help` has the options and examples.',
+  ];
 }
 
 async function dispatch(repo: Repository, [name, ...args]: readonly string[]): Promise<number> {
   const entryPoint = ENTRY_POINTS.get(name ?? '');
   if (entryPoint) return (await entryPoint()).default(repo, args);
-  if (!repo.inGit || !existsSync(`${repo.gitFolders.common}/${RUNTIME_FOLDER}`)) nameProgram('npx handoff-hooks');
+  if (!repo.inGit || !existsSync(`${repo.gitFolders.common}/${RUNTIME_FOLDER}`))
+    nameProgram('npx handoff-hooks');
   if (name === 'help' && args[0]) return dispatch(repo, [args[0], '--help']);
   const command = COMMANDS.get(name ?? '');
   if (name && command) return (await command()).default.execute(repo, name, args);
-  if (name && !['help', '--help', '-h', '--version'].includes(name)) throw new Refusal(`unknown command "${name}"; \`git handoff help\` lists them`);
+  if (name && !['help', '--help', '-h', '--version'].includes(name))
+    throw new Refusal(`unknown command "${name}"; \`git handoff help\` lists them`);
   print(name === '--version' ? `handoff-hooks ${VERSION}` : await overview());
   return name ? 0 : 2;
 }
 
 async function report(error: unknown): Promise<void> {
-  if (error instanceof Refusal) await printVerdict('stderr', { errors: [...error.findings], warnings: [] });
+  if (error instanceof Refusal)
+    await printVerdict('stderr', { errors: [...error.findings], warnings: [] });
   const isExpected = error instanceof Refusal || /^E[A-Z]+$/.test(errorCode(error) ?? '');
-  note(isExpected ? errorMessage(error) : `this is a bug; please report it:\n${error instanceof Error ? error.stack : String(error)}`);
+  note(
+    isExpected
+      ? errorMessage(error)
+      : `this is a bug; please report it:\n${error instanceof Error ? error.stack : String(error)}`,
+  );
 }
 
 /** Runs one command line and resolves to its exit code. */

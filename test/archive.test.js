@@ -20,16 +20,30 @@ function withOldChain(sandbox) {
 describe('archive', {
   'for any journal and cut-off, the state stays the same and no reference dangles'() {
     let moved = 0;
-    fc.assert(fc.property(journals(40), fc.integer({ min: 0, max: 5 }), (events, month) => {
-      const cutoff = Date.UTC(2026, month) * 1000;
-      const leaving = archivable(entriesOf(events), cutoff);
-      const staying = events.filter(({ id }) => !leaving.some((entry) => entry.id === id));
-      const [before, after] = [events, staying].map((each) => ({ ...stateOf(each), validations: undefined }));
-      assert.deepEqual(after, before);
-      assert.deepEqual([entriesOf(staying).filter((entry) => entry.unknownRefs), entriesOf(events.filter((each) => !staying.includes(each))).filter((entry) => entry.unknownRefs)], [[], []]);
-      assert.ok(leaving.every(({ time }) => time < cutoff));
-      moved += leaving.length;
-    }), runs(1000));
+    fc.assert(
+      fc.property(journals(40), fc.integer({ min: 0, max: 5 }), (events, month) => {
+        const cutoff = Date.UTC(2026, month) * 1000;
+        const leaving = archivable(entriesOf(events), cutoff);
+        const staying = events.filter(({ id }) => !leaving.some((entry) => entry.id === id));
+        const [before, after] = [events, staying].map((each) => ({
+          ...stateOf(each),
+          validations: undefined,
+        }));
+        assert.deepEqual(after, before);
+        assert.deepEqual(
+          [
+            entriesOf(staying).filter((entry) => entry.unknownRefs),
+            entriesOf(events.filter((each) => !staying.includes(each))).filter(
+              (entry) => entry.unknownRefs,
+            ),
+          ],
+          [[], []],
+        );
+        assert.ok(leaving.every(({ time }) => time < cutoff));
+        moved += leaving.length;
+      }),
+      runs(1000),
+    );
     assert.ok(moved > 1000);
   },
 
@@ -37,7 +51,11 @@ describe('archive', {
     const repo = sandbox.publish(withOldChain(sandbox));
     const lines = repo.read(batchOf('todo')) + repo.read(batchOf('end'));
     repo.tryCli('archive', '--before', '2026-3').exits(2, /--before 2026-01/);
-    assert.match(repo.cli('archive', '--before', '2026-03') + repo.cli('archive', '--before', '2026-04', '--dry-run'), /no closed chain.*\nwould move 3 events/);
+    assert.match(
+      repo.cli('archive', '--before', '2026-03') +
+        repo.cli('archive', '--before', '2026-04', '--dry-run'),
+      /no closed chain.*\nwould move 3 events/,
+    );
     repo.assertClean();
     repo.cli('archive', '--before', '2026-04');
     assert.deepEqual([repo.ids(), repo.sh('cat .handoff/archive/2026-03/*')], ['first', lines]);
@@ -72,6 +90,13 @@ describe('archive', {
     repo.tryCli('validate').exits(1, /unfinished\.txt:1: .*git handoff archive/);
     repo.tryCommit().fails(/unfinished/);
     repo.cli('archive', '--before', '2026-04');
-    assert.deepEqual([repo.ids(), repo.sh('cat .handoff/archive/*/*').split('\n').length - 1, repo.has('.handoff/archive/unfinished.txt')], ['first', 3, false]);
+    assert.deepEqual(
+      [
+        repo.ids(),
+        repo.sh('cat .handoff/archive/*/*').split('\n').length - 1,
+        repo.has('.handoff/archive/unfinished.txt'),
+      ],
+      ['first', 3, false],
+    );
   },
 });

@@ -5,14 +5,20 @@ import { describe } from './support/suite.js';
 
 /** Counts Node's starts by standing in for it. */
 function watchNode(repo) {
-  repo.write('../node', `#!/bin/sh\necho "$2" >>"$HOME/starts"\nexec "${process.execPath}" "$@"\n`, 0o755);
+  repo.write(
+    '../node',
+    `#!/bin/sh\necho "$2" >>"$HOME/starts"\nexec "${process.execPath}" "$@"\n`,
+    0o755,
+  );
   repo.write('../starts', '');
   repo.write('.git/handoff-hooks/node-path', `${repo.path('../node')}\n`);
   return () => repo.read('../starts').split('\n').filter(Boolean);
 }
 
 describe('committing', {
-  'a commit carries its own render, silently, with one start of Node; an unrelated one needs none'(sandbox) {
+  'a commit carries its own render, silently, with one start of Node; an unrelated one needs none'(
+    sandbox,
+  ) {
     const repo = sandbox.installed();
     const starts = watchNode(repo);
     repo.write('app.txt', 'two\n');
@@ -47,7 +53,10 @@ describe('committing', {
     home.git('init', '--quiet', 'new');
     const repo = home.in('new');
     repo.cli('install');
-    assert.match(repo.git('handoff', 'add', '--type', 'blocker', '--summary', 'x', '--agent', 'a'), /-main-no-commit\.jsonl/);
+    assert.match(
+      repo.git('handoff', 'add', '--type', 'blocker', '--summary', 'x', '--agent', 'a'),
+      /-main-no-commit\.jsonl/,
+    );
     repo.commit();
     repo.event('more');
     repo.commit('amended', '--amend');
@@ -77,7 +86,9 @@ describe('committing', {
     assert.equal(repo.git('status', '--porcelain'), 'M  app.txt\n');
   },
 
-  'after --no-verify the working copy is regenerated, even if an aborted commit was approved before'(sandbox) {
+  'after --no-verify the working copy is regenerated, even if an aborted commit was approved before'(
+    sandbox,
+  ) {
     const repo = sandbox.installed();
     repo.event('a');
     repo.tryCommit('').fails(/empty commit message/);
@@ -126,7 +137,7 @@ describe('committing', {
     repo.tryCli('render').exits(2, /--adopt/);
   },
 
-  "a fresh render by the Python helper stays, and a stale one is replaced"(sandbox) {
+  'a fresh render by the Python helper stays, and a stale one is replaced'(sandbox) {
     const repo = sandbox.installed();
     repo.event('a');
     repo.write('HANDOFF.md', helperRender(repo.events()));
@@ -180,7 +191,18 @@ describe('committing', {
     const before = repo.read('HANDOFF.md');
     repo.write('.handoff/HANDOFF-001.md', 'x');
     repo.record('a');
-    const writers = ['init', 'render', 'sync', 'repair', 'install', 'uninstall', 'doctor --fix', 'log spec-verify PASSED', 'close main --agent a', 'archive --before 2027-01'];
+    const writers = [
+      'init',
+      'render',
+      'sync',
+      'repair',
+      'install',
+      'uninstall',
+      'doctor --fix',
+      'log spec-verify PASSED',
+      'close main --agent a',
+      'archive --before 2027-01',
+    ];
     for (const command of writers) repo.tryCli(...command.split(' ')).exits(2, /HANDOFF_READONLY/);
     assert.deepEqual([repo.read('HANDOFF.md'), repo.has(HISTORY)], [before, false]);
     repo.assertClean();
@@ -193,7 +215,9 @@ describe('committing', {
     const repo = sandbox.installed();
     repo.cli('log', 'spec-verify', 'PASSED at last');
     repo.record('undone');
-    repo.tryGit('revert', '--no-edit', 'HEAD').exits(0, /removes event undone: about undone/, /removes history line .*PASSED at last/);
+    repo
+      .tryGit('revert', '--no-edit', 'HEAD')
+      .exits(0, /removes event undone: about undone/, /removes history line .*PASSED at last/);
     repo.assertSettled();
     repo.tryGit('revert', '--no-edit', 'HEAD~2').exits(0, /removes event first/);
     repo.assertClean();

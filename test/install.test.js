@@ -4,32 +4,47 @@ import { batchOf, HISTORY, PROJECT } from './support/checkout.js';
 import { assertMainJob, barePath, GIT_RUNS_CONFIG_HOOKS, setupOf } from './support/machine.js';
 import { describe, needing } from './support/suite.js';
 
-const withoutJournal = (setup) => Object.fromEntries(Object.entries(setup).filter(([path]) => !/^(?:\.handoff\/|HANDOFF\.md)/.test(path)));
+const withoutJournal = (setup) =>
+  Object.fromEntries(
+    Object.entries(setup).filter(([path]) => !/^(?:\.handoff\/|HANDOFF\.md)/.test(path)),
+  );
 
 /** Runs the main job with every script of ours under another shell. */
-const underShell = (shell) => needing([shell], (sandbox) => {
-  const repo = sandbox.bare();
-  repo.write('.git/hooks/pre-push', '#!/bin/sh\ncat >"$HOME/pushed"\n', 0o755);
-  repo.cli('install');
-  const path = barePath(sandbox.home, { sh: repo.sh(`command -v ${shell}`).trim() });
-  for (const hook of ['pre-commit', 'post-commit', 'post-merge', 'post-rewrite', 'pre-push']) repo.replace(`.git/hooks/${hook}`, '#!/bin/sh', '#!/usr/bin/env sh');
-  const there = repo.with({ PATH: path });
-  assertMainJob(sandbox, there);
-  sandbox.publish(there);
-  assert.match(sandbox.home.read('pushed'), /^refs\/heads\/main /);
-  there.withoutHooks.record('stale');
-  there.tryGit('push').fails(/HANDOFF\.md:1: stale/);
-  assert.match(there.git('handoff', 'status'), /about stale/);
-});
+const underShell = (shell) =>
+  needing([shell], (sandbox) => {
+    const repo = sandbox.bare();
+    repo.write('.git/hooks/pre-push', '#!/bin/sh\ncat >"$HOME/pushed"\n', 0o755);
+    repo.cli('install');
+    const path = barePath(sandbox.home, { sh: repo.sh(`command -v ${shell}`).trim() });
+    for (const hook of ['pre-commit', 'post-commit', 'post-merge', 'post-rewrite', 'pre-push'])
+      repo.replace(`.git/hooks/${hook}`, '#!/bin/sh', '#!/usr/bin/env sh');
+    const there = repo.with({ PATH: path });
+    assertMainJob(sandbox, there);
+    sandbox.publish(there);
+    assert.match(sandbox.home.read('pushed'), /^refs\/heads\/main /);
+    there.withoutHooks.record('stale');
+    there.tryGit('push').fails(/HANDOFF\.md:1: stale/);
+    assert.match(there.git('handoff', 'status'), /about stale/);
+  });
 
 describe('install, doctor and uninstall', {
-  'install says what it did and what comes next; a dry run and a second run change nothing'(sandbox) {
+  'install says what it did and what comes next; a dry run and a second run change nothing'(
+    sandbox,
+  ) {
     const repo = sandbox.bare();
     const before = setupOf(repo);
     repo.tryCli('install', '--dry-run').exits(0, /Would set up/, /the pre-push hook/);
     assert.deepEqual(setupOf(repo), before);
-    assert.equal(repo.tryCli('install').exits(0, /--trunk main/, /Next: git add \.gitattributes \.handoff HANDOFF\.md/).stderr, '');
-    assert.equal(repo.read('.gitattributes'), readFileSync(`${PROJECT}/.gitattributes.example`, 'utf8'));
+    assert.equal(
+      repo
+        .tryCli('install')
+        .exits(0, /--trunk main/, /Next: git add \.gitattributes \.handoff HANDOFF\.md/).stderr,
+      '',
+    );
+    assert.equal(
+      repo.read('.gitattributes'),
+      readFileSync(`${PROJECT}/.gitattributes.example`, 'utf8'),
+    );
     const once = setupOf(repo);
     repo.tryCli('install').exits(0, /up to date/);
     assert.deepEqual(setupOf(repo), once);
@@ -65,7 +80,10 @@ describe('install, doctor and uninstall', {
     repo.record('kept');
     assert.equal(repo.tryGit('handoff', 'uninstall').exits(0, /teammates/).stderr, '');
     assert.deepEqual(withoutJournal(setupOf(repo)), before);
-    assert.deepEqual([repo.ids(), repo.has('.git/handoff-hooks-cache'), repo.has('.git/hooks.before-handoff')], ['kept', false, false]);
+    assert.deepEqual(
+      [repo.ids(), repo.has('.git/handoff-hooks-cache'), repo.has('.git/hooks.before-handoff')],
+      ['kept', false, false],
+    );
   },
 
   'a hand-written HANDOFF.md stops the install until it is adopted'(sandbox) {
@@ -119,11 +137,23 @@ describe('install, doctor and uninstall', {
 
   'doctor runs the hooks and drivers, so it also sees what no file of ours shows'(sandbox) {
     const repo = sandbox.installed();
-    repo.with({ HANDOFF_HOOKS: '0' }).tryCli('doctor').exits(1, /HANDOFF_HOOKS=0/);
-    repo.with({ GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'merge.handoff.driver', GIT_CONFIG_VALUE_0: 'true' }).tryCli('doctor').exits(1, /handoff merge driver did not answer/);
+    repo
+      .with({ HANDOFF_HOOKS: '0' })
+      .tryCli('doctor')
+      .exits(1, /HANDOFF_HOOKS=0/);
+    repo
+      .with({
+        GIT_CONFIG_COUNT: '1',
+        GIT_CONFIG_KEY_0: 'merge.handoff.driver',
+        GIT_CONFIG_VALUE_0: 'true',
+      })
+      .tryCli('doctor')
+      .exits(1, /handoff merge driver did not answer/);
     repo.append('.git/info/attributes', '*.md merge=binary\n');
     repo.replace('.git/hooks/pre-commit', '\n', '\nexit 0\n');
-    repo.tryCli('doctor').exits(1, /HANDOFF\.md is merged by "binary"/, /pre-commit hook did not answer/);
+    repo
+      .tryCli('doctor')
+      .exits(1, /HANDOFF\.md is merged by "binary"/, /pre-commit hook did not answer/);
   },
 
   'a missing runtime gives markers and a warning, never a silent "ours"'(sandbox) {
@@ -139,7 +169,9 @@ describe('install, doctor and uninstall', {
     assertMainJob(sandbox, sandbox.home.in("it's $moved").with({ PATH: barePath(sandbox.home) }));
   },
 
-  'with no Node at all, commits warn, merges conflict, and only journal changes are kept from a push'(sandbox) {
+  'with no Node at all, commits warn, merges conflict, and only journal changes are kept from a push'(
+    sandbox,
+  ) {
     const repo = sandbox.publish(sandbox.diverged()).with({ PATH: barePath(sandbox.home) });
     repo.write('.git/handoff-hooks/node-path', '/gone/node\n');
     repo.write('app.txt', 'two\n');
@@ -157,7 +189,11 @@ describe('install, doctor and uninstall', {
     const { stdout } = repo.tryCli('install').exits(GIT_RUNS_CONFIG_HOOKS ? 0 : 1);
     assert.equal(sandbox.home.sh('ls hooks*'), 'pre-commit\n');
     for (const [, file, lines] of stdout.matchAll(/^(\/.*):\n(# >>>[^]*?# <<<.*)/gm)) {
-      sandbox.home.write(file.slice(sandbox.folder.length), `#!/bin/sh\n${lines}\n${file.endsWith('pre-commit') ? 'echo ran >>"$HOME/ran"\n' : ''}`, 0o755);
+      sandbox.home.write(
+        file.slice(sandbox.folder.length),
+        `#!/bin/sh\n${lines}\n${file.endsWith('pre-commit') ? 'echo ran >>"$HOME/ran"\n' : ''}`,
+        0o755,
+      );
     }
     repo.cli('doctor');
     repo.record('one');
@@ -194,7 +230,10 @@ describe('install, doctor and uninstall', {
     repo.write('.handoff/HANDOFF-001.md', 'x\n');
     repo.commit();
     sandbox.publish(repo);
-    for (const [name, flags] of [['shallow', ['--depth=1']], ['windows', ['--config', 'core.autocrlf=true']]]) {
+    for (const [name, flags] of [
+      ['shallow', ['--depth=1']],
+      ['windows', ['--config', 'core.autocrlf=true']],
+    ]) {
       const clone = sandbox.clone(name, { flags });
       clone.assertClean();
       clone.write(`.handoff/HANDOFF-00${name.length + flags.length}.md`, 'x\n');
@@ -219,7 +258,10 @@ describe('install, doctor and uninstall', {
     repo.replace('openspec/PLAN.md', ': a', ': b');
     repo.sh('git add --sparse --all; git commit -m x');
     repo.assertSettled();
-    assert.deepEqual([repo.events('HEAD').length, repo.outcomes()], [6, ['HANDOFF-001.md created', 'entry E1 a → b']]);
+    assert.deepEqual(
+      [repo.events('HEAD').length, repo.outcomes()],
+      [6, ['HANDOFF-001.md created', 'entry E1 a → b']],
+    );
   },
 
   'under dash': underShell('dash'),

@@ -16,25 +16,48 @@ const yields = (ids, script) => (sandbox) => {
 
 describe('merging', {
   merge: yields(ALL, 'git merge feature'),
-  'merge -X theirs of an annotated tag': yields(ALL, 'git tag -am v1 v1 feature; git merge -X theirs v1'),
+  'merge -X theirs of an annotated tag': yields(
+    ALL,
+    'git tag -am v1 v1 feature; git merge -X theirs v1',
+  ),
   squash: yields(ALL, 'git merge --squash feature; git commit -nm squash'),
   rebase: yields(ALL, 'git rebase main feature'),
   'rebase --apply': yields(ALL, 'git rebase --apply main feature'),
   'rebase --onto': yields('f3 first m1', 'git rebase --onto main feature~1 feature'),
-  'rebase -i, reordered and squashed': yields(ALL, `GIT_SEQUENCE_EDITOR="sed -i.bak -e '1{h;d;}' -e '3{s/^pick/squash/;G;}'" git rebase -i main feature`),
-  'rebase --rebase-merges': yields(ALL, 'git switch -c side feature~3; git cherry-pick feature; git switch -C feature feature~1; git merge side; git rebase --rebase-merges main'),
+  'rebase -i, reordered and squashed': yields(
+    ALL,
+    `GIT_SEQUENCE_EDITOR="sed -i.bak -e '1{h;d;}' -e '3{s/^pick/squash/;G;}'" git rebase -i main feature`,
+  ),
+  'rebase --rebase-merges': yields(
+    ALL,
+    'git switch -c side feature~3; git cherry-pick feature; git switch -C feature feature~1; git merge side; git rebase --rebase-merges main',
+  ),
   'cherry-pick of one': yields('f2 first m1', 'git cherry-pick feature~1'),
-  'cherry-pick of a commit that only the reflog has': yields('f3 first m1', 'tip=$(git rev-parse feature); git branch -D feature; git cherry-pick $tip'),
+  'cherry-pick of a commit that only the reflog has': yields(
+    'f3 first m1',
+    'tip=$(git rev-parse feature); git branch -D feature; git cherry-pick $tip',
+  ),
   'cherry-pick of a range': yields(ALL, 'git cherry-pick main..feature'),
-  'cherry-pick -n twice': yields('f1 f3 first m1', 'git cherry-pick -n feature~2; git cherry-pick -n feature; git commit -nm picks'),
+  'cherry-pick -n twice': yields(
+    'f1 f3 first m1',
+    'git cherry-pick -n feature~2; git cherry-pick -n feature; git commit -nm picks',
+  ),
   'cherry-pick, then merge': yields(ALL, 'git cherry-pick feature~1; git merge feature'),
-  'revert of several': yields('f3 first m1', 'git merge feature; git revert --no-edit feature~2 feature~1'),
-  'revert of a merge': yields('f1 f2 f3 first', 'git switch feature; git merge main; git revert --no-edit -m 1 HEAD'),
+  'revert of several': yields(
+    'f3 first m1',
+    'git merge feature; git revert --no-edit feature~2 feature~1',
+  ),
+  'revert of a merge': yields(
+    'f1 f2 f3 first',
+    'git switch feature; git merge main; git revert --no-edit -m 1 HEAD',
+  ),
   'am -3': yields('f2 first m1', 'git format-patch -1 --stdout feature~1 | git am -3'),
 
   'a criss-cross in which one side reverted'(sandbox) {
     const repo = sandbox.diverged();
-    repo.sh('old=$(git rev-parse main); git merge feature; git revert --no-edit feature~1; git switch feature; git merge $old');
+    repo.sh(
+      'old=$(git rev-parse main); git merge feature; git revert --no-edit feature~1; git switch feature; git merge $old',
+    );
     repo.record('f4');
     repo.git('merge', 'main');
     assert.equal(repo.ids('HEAD'), 'f1 f3 f4 first m1');
@@ -42,8 +65,13 @@ describe('merging', {
   },
 
   'unrelated histories, in a SHA-256 repository'(sandbox) {
-    const [repo, other] = ['repo', 'other'].map((name) => sandbox.bare(name, '--object-format=sha256'));
-    for (const [each, id] of [[repo, 'ours'], [other, 'theirs']]) {
+    const [repo, other] = ['repo', 'other'].map((name) =>
+      sandbox.bare(name, '--object-format=sha256'),
+    );
+    for (const [each, id] of [
+      [repo, 'ours'],
+      [other, 'theirs'],
+    ]) {
       each.cli('install');
       each.record(id);
     }
@@ -57,7 +85,12 @@ describe('merging', {
     repo.switch('--detach', 'main~1');
     const { exitCode, stdout } = repo.tryGit('merge-tree', '--write-tree', 'main', 'feature');
     if (/^git version 2\.3[4-7]/.test(repo.git('--version'))) return assert.notEqual(exitCode, 0);
-    assert.deepEqual(refsIn(repo.git('show', `${stdout.trim()}:HANDOFF.md`)).sort().join(' '), ALL);
+    assert.deepEqual(
+      refsIn(repo.git('show', `${stdout.trim()}:HANDOFF.md`))
+        .sort()
+        .join(' '),
+      ALL,
+    );
     return repo.assertFresh(stdout.trim());
   },
 
@@ -87,10 +120,21 @@ describe('merging', {
 
   'two clones append to one batch, and the pull says what came in'(sandbox) {
     const [repo, other] = [sandbox.publish(), sandbox.clone('other')];
-    other.record('theirs', { path: batchOf('first'), resolves: ['first'], next_actions: ['call ops'] });
+    other.record('theirs', {
+      path: batchOf('first'),
+      resolves: ['first'],
+      next_actions: ['call ops'],
+    });
     other.git('push');
     repo.record('ours', { path: batchOf('first') });
-    repo.tryGit('pull', '--rebase').exits(0, /opened blocker: about theirs/, /opened action: call ops/, /closed blocker: about first/);
+    repo
+      .tryGit('pull', '--rebase')
+      .exits(
+        0,
+        /opened blocker: about theirs/,
+        /opened action: call ops/,
+        /closed blocker: about first/,
+      );
     assert.equal(repo.ids('HEAD'), 'first ours theirs');
     repo.assertSettled();
   },
@@ -144,8 +188,13 @@ describe('merging', {
       repo.switch('--create', branch, 'main');
       repo.record('clash', { summary: branch });
     }
-    repo.tryGit('merge', 'theirs').fails(/clash\.jsonl:1: the two sides disagree about event clash/);
-    assert.match(repo.read(batchOf('clash')), /^<{7} ours\n.*"ours".*\n={7}\n.*"theirs".*\n>{7} theirs\n$/);
+    repo
+      .tryGit('merge', 'theirs')
+      .fails(/clash\.jsonl:1: the two sides disagree about event clash/);
+    assert.match(
+      repo.read(batchOf('clash')),
+      /^<{7} ours\n.*"ours".*\n={7}\n.*"theirs".*\n>{7} theirs\n$/,
+    );
     assert.match(repo.read('HANDOFF.md'), /^<{7} /m);
   },
 
@@ -164,7 +213,10 @@ describe('merging', {
     const repo = sandbox.installed();
     repo.write('HANDOFF.md', 'a\n\nb\n\nc\n');
     repo.commit();
-    for (const [branch, from] of [['theirs', 'a'], ['ours', 'c']]) {
+    for (const [branch, from] of [
+      ['theirs', 'a'],
+      ['ours', 'c'],
+    ]) {
       repo.switch('--create', branch, 'main');
       repo.replace('HANDOFF.md', from, branch);
       repo.commit();

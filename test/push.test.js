@@ -15,8 +15,14 @@ describe('pushing', {
     repo.git('tag', '--annotate', '--message', 'v1', 'v1');
     repo.git('tag', 'blob', repo.head('HEAD:app.txt'));
     repo.write(batchOf('wip'), '{half');
-    push(repo, 'origin', 'main', 'stale').fails(/HANDOFF\.md:1: stale.*sync --commit/, /push of stale refused/);
-    push(repo, 'origin', 'main', 'main:copy', 'v1', 'blob').exits(0, /uncommitted events stay behind: .*wip\.jsonl/);
+    push(repo, 'origin', 'main', 'stale').fails(
+      /HANDOFF\.md:1: stale.*sync --commit/,
+      /push of stale refused/,
+    );
+    push(repo, 'origin', 'main', 'main:copy', 'v1', 'blob').exits(
+      0,
+      /uncommitted events stay behind: .*wip\.jsonl/,
+    );
     push(repo, 'origin', ':copy').exits(0);
   },
 
@@ -57,13 +63,18 @@ describe('pushing', {
     repo.replace(batchOf('first'), 'about', 'against');
     repo.write(HISTORY, '');
     repo.commit();
-    const { output } = push(repo).fails(/first\.jsonl:1: published event first was edited/, /HISTORY\.md:1: published history line .* spec-verify/);
+    const { output } = push(repo).fails(
+      /first\.jsonl:1: published event first was edited/,
+      /HISTORY\.md:1: published history line .* spec-verify/,
+    );
     assert.doesNotMatch(output, /private name/);
     repo.commit('tidy\n\nHandoff-Rewrite: it named a customer\n\nmore text', '--amend');
     push(repo).exits(0);
   },
 
-  'moving, reformatting, reverting, mending a fault and editing unpublished events all push'(sandbox) {
+  'moving, reformatting, reverting, mending a fault and editing unpublished events all push'(
+    sandbox,
+  ) {
     const repo = sandbox.installed();
     repo.record('reverted');
     repo.event('broken', { ts: 'yesterday' });
@@ -72,7 +83,10 @@ describe('pushing', {
     repo.remove(batchOf('broken'));
     repo.commit();
     repo.git('revert', '--no-edit', 'HEAD~2');
-    repo.write('.handoff/events/moved.jsonl', repo.read(batchOf('first')).replaceAll(',"', ', "').replace('\n', '\r\n'));
+    repo.write(
+      '.handoff/events/moved.jsonl',
+      repo.read(batchOf('first')).replaceAll(',"', ', "').replace('\n', '\r\n'),
+    );
     repo.remove(batchOf('first'));
     repo.record('typo');
     repo.replace(batchOf('typo'), 'about', 'mended');
@@ -101,7 +115,9 @@ describe('pushing', {
     push(repo, '--force').exits(0);
   },
 
-  "someone else's published rewrite is not held against a branch that merges or rebases onto it"(sandbox) {
+  "someone else's published rewrite is not held against a branch that merges or rebases onto it"(
+    sandbox,
+  ) {
     const repo = sandbox.publish();
     repo.switch('--create', 'feature');
     repo.record('f1');
@@ -118,14 +134,20 @@ describe('pushing', {
     push(repo, '--force', 'origin', 'copy').exits(0);
   },
 
-  'a secret in any pushed commit blocks, even one undone or made in a merge; a published one does not'(sandbox) {
+  'a secret in any pushed commit blocks, even one undone or made in a merge; a published one does not'(
+    sandbox,
+  ) {
     const repo = sandbox.publish(sandbox.diverged());
     repo.git('merge', '--quiet', '--no-commit', 'feature');
     repo.event('leak', { details: TOKEN });
     repo.withoutHooks.commit();
     repo.remove(batchOf('leak'));
     repo.commit();
-    assert.ok(!push(repo).fails(/leak\.jsonl:1: commit \w{12}.*possible secret/).output.includes(TOKEN));
+    assert.ok(
+      !push(repo)
+        .fails(/leak\.jsonl:1: commit \w{12}.*possible secret/)
+        .output.includes(TOKEN),
+    );
     repo.git('reset', '--quiet', '--hard', 'HEAD~1');
     push(repo.withoutHooks).exits(0);
     repo.git('mv', batchOf('leak'), batchOf('moved'));
@@ -133,7 +155,9 @@ describe('pushing', {
     push(repo).exits(0);
   },
 
-  'a secret that only a stale render holds blocks too; one that comes in is masked in the report'(sandbox) {
+  'a secret that only a stale render holds blocks too; one that comes in is masked in the report'(
+    sandbox,
+  ) {
     const [repo, other] = [sandbox.publish(), sandbox.clone('other', { install: false })];
     other.record('theirs', { summary: TOKEN });
     push(other).exits(0);
@@ -155,8 +179,14 @@ describe('pushing', {
     ci.switch('--create', 'topic');
     ci.record('odd', { path: batchOf('a,b'), resolves: ['50%\n::error::forged'] });
     ci.tryCli('check').exits(1, /HANDOFF\.md:1: stale.*npx handoff-hooks sync --commit/);
-    const { stdout } = ci.with({ GITHUB_ACTIONS: 'true' }).tryCli('check', 'origin/main..HEAD').exits(1);
-    assert.deepEqual(stdout.match(/^::\S+ \S+?::/gm), ['::warning file=.handoff/events/2026-03/a%2Cb.jsonl,line=1::', '::error file=HANDOFF.md,line=1::']);
+    const { stdout } = ci
+      .with({ GITHUB_ACTIONS: 'true' })
+      .tryCli('check', 'origin/main..HEAD')
+      .exits(1);
+    assert.deepEqual(stdout.match(/^::\S+ \S+?::/gm), [
+      '::warning file=.handoff/events/2026-03/a%2Cb.jsonl,line=1::',
+      '::error file=HANDOFF.md,line=1::',
+    ]);
     assert.match(stdout, /50%25 /);
     push(ci, 'origin', 'HEAD:main').exits(0);
     ci.tryCli('check').exits(1, /stale/);

@@ -26,7 +26,10 @@ describe('repair', {
     repo.tryCli('repair').exits(0, /resolve app\.txt/);
     assert.equal(repo.git('diff', '--name-only'), 'app.txt\napp.txt\n');
     repo.commit();
-    assert.deepEqual([repo.ids('HEAD'), repo.outcomes()], ['first ours theirs', ['ours', 'theirs', 'written meanwhile']]);
+    assert.deepEqual(
+      [repo.ids('HEAD'), repo.outcomes()],
+      ['first ours theirs', ['ours', 'theirs', 'written meanwhile']],
+    );
     repo.assertSettled();
   },
 
@@ -71,9 +74,14 @@ describe('repair', {
     const repo = sandbox.installed();
     const odd = eventLine('odd', { summary: 'a\u2028b' }).replace('}\n', ',  "n": 1.50}\n');
     repo.write(batchOf('mess'), `\uFEFF${odd}${repo.read(batchOf('first'))}{"v":1,"id":"torn`);
-    repo.tryCli('validate').exits(1, /mess\.jsonl:3: the last line is cut short; run `git handoff repair`/);
+    repo
+      .tryCli('validate')
+      .exits(1, /mess\.jsonl:3: the last line is cut short; run `git handoff repair`/);
     const [, saved] = /torn line to (.*)/.exec(repo.cli('repair'));
-    assert.deepEqual([repo.read(batchOf('mess')), repo.read(saved)], [odd.replace('\u2028', '\\u2028'), '{"v":1,"id":"torn']);
+    assert.deepEqual(
+      [repo.read(batchOf('mess')), repo.read(saved)],
+      [odd.replace('\u2028', '\\u2028'), '{"v":1,"id":"torn'],
+    );
     assert.match(repo.cli('validate'), /0 faults, 0 warnings/);
     assert.match(repo.cli('repair'), /nothing needed repair/);
   },
@@ -82,7 +90,9 @@ describe('repair', {
     const repo = sandbox.installed();
     const content = `{oops}\n${eventLine('lost', { resolves: ['nowhere'] })}`;
     repo.write(batchOf('bad'), content);
-    repo.tryCli('repair').exits(1, /bad\.jsonl:1: not valid JSON/, /bad\.jsonl:2: unknown reference nowhere/);
+    repo
+      .tryCli('repair')
+      .exits(1, /bad\.jsonl:1: not valid JSON/, /bad\.jsonl:2: unknown reference nowhere/);
     assert.equal(repo.read(batchOf('bad')), content);
   },
 
@@ -111,10 +121,17 @@ describe('repair', {
 
   'copies an archived target back with its chain, so nothing reopens'(sandbox) {
     const repo = sandbox.installed();
-    repo.write('.handoff/archive/old.jsonl', eventLine('old', { next_actions: ['a', 'b'] }) + eventLine('closer', { type: 'change', resolves: ['old'] }));
+    repo.write(
+      '.handoff/archive/old.jsonl',
+      eventLine('old', { next_actions: ['a', 'b'] }) +
+        eventLine('closer', { type: 'change', resolves: ['old'] }),
+    );
     repo.event('late', { type: 'change', resolves: ['old#next:1'] });
     repo.tryCli('validate').exits(0, /old#next:1 is archived/);
     repo.cli('repair');
-    assert.deepEqual([repo.ids(), repo.status().blockers.length, repo.status().actions], ['closer first late old', 1, []]);
+    assert.deepEqual(
+      [repo.ids(), repo.status().blockers.length, repo.status().actions],
+      ['closer first late old', 1, []],
+    );
   },
 });

@@ -1,2 +1,7 @@
 // Preloaded into a run, to record its peak memory in kilobytes.
-process.on('exit', () => require('node:fs').writeFileSync(`${process.env.HOME}/peak`, String(process.resourceUsage().maxRSS)));
+process.on('exit', () =>
+  require('node:fs').writeFileSync(
+    `${process.env.HOME}/peak`,
+    String(process.resourceUsage().maxRSS),
+  ),
+);

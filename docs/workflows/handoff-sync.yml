@@ -12,7 +12,7 @@ concurrency: handoff-sync
 
 env:
   # "true" where the trunk takes no direct pushes: one standing pull request then carries the changes.
-  TRUNK_IS_PROTECTED: "false"
+  TRUNK_IS_PROTECTED: 'false'
 
 jobs:
   sync:

@@ -1,5 +1,13 @@
 // `npm run build`: bundles everything that runs, so the package has no dependencies and its runtime can be copied into a git directory.
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
@@ -18,7 +26,14 @@ const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
 };
 
 /** The commands that run all day get a bundle without the others, which halves the time to load it. */
-const HOT = { add: 'commands/add', render: 'commands/render', status: 'commands/status', validate: 'commands/validate', 'hook-pre-commit': 'hooks/pre-commit', 'hook-pre-push': 'hooks/pre-push' };
+const HOT = {
+  add: 'commands/add',
+  render: 'commands/render',
+  status: 'commands/status',
+  validate: 'commands/validate',
+  'hook-pre-commit': 'hooks/pre-commit',
+  'hook-pre-push': 'hooks/pre-push',
+};
 
 /** Leaves out what is loaded on demand and, given `only`, every command but that one. */
 function splitOff(only?: string): Plugin {
@@ -27,7 +42,8 @@ function splitOff(only?: string): Plugin {
     setup(bundler) {
       bundler.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
         if (kind !== 'dynamic-import') return undefined;
-        if (only && importer.endsWith('main.ts') && path !== `./${only}.js`) return { path, external: true };
+        if (only && importer.endsWith('main.ts') && path !== `./${only}.js`)
+          return { path, external: true };
         const part = LOADED_ON_DEMAND[path];
         return part && { path: `./${part[0]}.cjs`, external: true };
       });
@@ -42,8 +58,15 @@ function precompileSchema(): void {
 }
 
 function buildId(): string {
-  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((path) => join('src', path)).filter((path) => statSync(path).isFile());
-  return hashOf([...sources.sort(), 'package.json', 'package-lock.json'].map((path) => readFileSync(path, 'utf8')).join('\0'), 16);
+  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })
+    .map((path) => join('src', path))
+    .filter((path) => statSync(path).isFile());
+  return hashOf(
+    [...sources.sort(), 'package.json', 'package-lock.json']
+      .map((path) => readFileSync(path, 'utf8'))
+      .join('\0'),
+    16,
+  );
 }
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
@@ -66,15 +89,39 @@ const common = {
   external: ['typescript'],
 } satisfies BuildOptions;
 // graceful-fs would patch the `fs` of programs that use the library, and loads streams to do so.
-const ownCode = { ...common, alias: { 'graceful-fs': 'node:fs', 'signal-exit': './src/build/stand-in-signal-exit.cts' } };
+const ownCode = {
+  ...common,
+  alias: { 'graceful-fs': 'node:fs', 'signal-exit': './src/build/stand-in-signal-exit.cts' },
+};
 
 rmSync('dist', { recursive: true, force: true });
 precompileSchema();
 const results = await Promise.all([
   build({ ...common, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  build({ ...ownCode, entryPoints: { main: 'src/main.ts', index: 'src/index.ts', 'scan-thread': 'src/repo/scan-thread.ts' }, plugins: [splitOff()] }),
-  ...Object.entries(HOT).map(([name, module]) => build({ ...ownCode, entryPoints: { [`main-${name}`]: 'src/main.ts' }, plugins: [splitOff(module)] })),
-  build({ ...common, entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)), alias: { '@secretlint/profiler': './src/build/stand-in-profiler.ts' } }),
+  build({
+    ...ownCode,
+    entryPoints: {
+      main: 'src/main.ts',
+      index: 'src/index.ts',
+      'scan-thread': 'src/repo/scan-thread.ts',
+    },
+    plugins: [splitOff()],
+  }),
+  ...Object.entries(HOT).map(([name, module]) =>
+    build({
+      ...ownCode,
+      entryPoints: { [`main-${name}`]: 'src/main.ts' },
+      plugins: [splitOff(module)],
+    }),
+  ),
+  build({
+    ...common,
+    entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)),
+    alias: { '@secretlint/profiler': './src/build/stand-in-profiler.ts' },
+  }),
 ]);
 chmodSync('dist/cli.cjs', 0o755);
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  licenceNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);

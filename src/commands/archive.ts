@@ -18,7 +18,8 @@ async function choose(repo: Repository, working: Snapshot, cutoff: number): Prom
   const journal = await readJournal(repo, working, { complete: true });
   refuseMissing(journal);
   const faults = journal.findings.filter(({ rule }) => rule === 'invalid' || rule === 'duplicate');
-  if (faults.length > 0) throw new Refusal('the journal has faults, so nothing was archived', faults);
+  if (faults.length > 0)
+    throw new Refusal('the journal has faults, so nothing was archived', faults);
   return archivable(journal.entries, cutoff);
 }
 
@@ -31,16 +32,30 @@ export default defineCommand({
   examples: ['archive --before 2026-01 --dry-run', 'archive --before 2026-01'],
   writes: (flags) => !flags['dry-run'],
   async run({ repo, flags }) {
-    const cutoff = /^\d{4}-\d\d$/.test(flags.before ?? '') ? instantOf(`${flags.before}-01T00:00Z`) : undefined;
-    if (cutoff === undefined) throw new Refusal('archive needs --before with a month, such as --before 2026-01');
-    if (flags['dry-run']) return print(`would move ${plural((await choose(repo, await workingSnapshot(repo), cutoff)).length, 'event')} to ${ARCHIVE_FOLDER}/`);
+    const cutoff = /^\d{4}-\d\d$/.test(flags.before ?? '')
+      ? instantOf(`${flags.before}-01T00:00Z`)
+      : undefined;
+    if (cutoff === undefined)
+      throw new Refusal('archive needs --before with a month, such as --before 2026-01');
+    if (flags['dry-run'])
+      return print(
+        `would move ${plural((await choose(repo, await workingSnapshot(repo), cutoff)).length, 'event')} to ${ARCHIVE_FOLDER}/`,
+      );
     const moved = await withWriteLock(repo, async () => {
       const resumed = await finishArchiving(repo);
       const working = await workingSnapshot(repo);
-      const count = resumed + await moveToArchive(repo, working, await choose(repo, working, cutoff));
+      const count =
+        resumed + (await moveToArchive(repo, working, await choose(repo, working, cutoff)));
       if (count > 0) await refreshIfPossible(repo);
       return count;
     });
-    return print(moved > 0 ? [`moved ${plural(moved, 'event')} to ${ARCHIVE_FOLDER}/`, 'next: git add .handoff, and commit'] : `no closed chain ends before ${flags.before}`);
+    return print(
+      moved > 0
+        ? [
+            `moved ${plural(moved, 'event')} to ${ARCHIVE_FOLDER}/`,
+            'next: git add .handoff, and commit',
+          ]
+        : `no closed chain ends before ${flags.before}`,
+    );
   },
 });

@@ -11,7 +11,11 @@ interface Flag {
   help: string;
 }
 
-type ValueOf<F extends Flag> = F extends { repeatable: true } ? string[] : F extends { value: string } ? string : boolean;
+type ValueOf<F extends Flag> = F extends { repeatable: true }
+  ? string[]
+  : F extends { value: string }
+    ? string
+    : boolean;
 
 interface Invocation<Flags extends Record<string, Flag>> {
   repo: Repository;
@@ -38,25 +42,44 @@ export interface Command {
   execute(repo: Repository, name: string, args: readonly string[]): Promise<number>;
 }
 
-export const AGENT_FLAG = { value: 'NAME', help: 'who is writing (default: $HANDOFF_AGENT)' } as const;
-export const REV_FLAG = { value: 'REV', help: 'read a commit instead of the working tree' } as const;
+export const AGENT_FLAG = {
+  value: 'NAME',
+  help: 'who is writing (default: $HANDOFF_AGENT)',
+} as const;
+export const REV_FLAG = {
+  value: 'REV',
+  help: 'read a commit instead of the working tree',
+} as const;
 export const JSON_FLAG = { help: 'print JSON' } as const;
 
-export function agentFrom(flag: string | undefined): { name: string; model?: string; session?: string } {
+export function agentFrom(flag: string | undefined): {
+  name: string;
+  model?: string;
+  session?: string;
+} {
   const { HANDOFF_AGENT, HANDOFF_MODEL: model, HANDOFF_SESSION: session } = process.env;
   const name = flag ?? HANDOFF_AGENT;
-  if (!name?.trim()) throw new Refusal('say who is writing: pass --agent <name> or set HANDOFF_AGENT');
+  if (!name?.trim())
+    throw new Refusal('say who is writing: pass --agent <name> or set HANDOFF_AGENT');
   return { name, ...(model?.trim() && { model }), ...(session?.trim() && { session }) };
 }
 
 export function countFrom(flag: string, text: string | undefined): number | undefined {
-  if (text !== undefined && !/^0*[1-9]\d*$/.test(text)) throw new Refusal(`--${flag} takes a whole number above 0, not "${text}"`);
+  if (text !== undefined && !/^0*[1-9]\d*$/.test(text))
+    throw new Refusal(`--${flag} takes a whole number above 0, not "${text}"`);
   return text === undefined ? undefined : Number(text);
 }
 
-export function oneOf<Choice extends string>(flag: string, text: string | undefined, choices: readonly Choice[]): Choice {
+export function oneOf<Choice extends string>(
+  flag: string,
+  text: string | undefined,
+  choices: readonly Choice[],
+): Choice {
   const choice = choices.find((each) => each === text?.toLowerCase());
-  if (!choice) throw new Refusal(`--${flag} takes one of ${choices.join(', ')}${text === undefined ? '' : `, not "${text}"`}`);
+  if (!choice)
+    throw new Refusal(
+      `--${flag} takes one of ${choices.join(', ')}${text === undefined ? '' : `, not "${text}"`}`,
+    );
   return choice;
 }
 
@@ -65,12 +88,22 @@ export function table(rows: readonly (readonly [string, string])[]): string[] {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
 }
 
-function helpOf(name: string, { summary, operands, flags, examples }: Definition<Record<string, Flag>>): string[] {
-  const rows = Object.entries(flags).map(([flag, { value, repeatable, help }]) => [`--${flag}${value ? ` ${value}` : ''}`, help + (repeatable ? ' (repeatable)' : '')] as const);
+function helpOf(
+  name: string,
+  { summary, operands, flags, examples }: Definition<Record<string, Flag>>,
+): string[] {
+  const rows = Object.entries(flags).map(
+    ([flag, { value, repeatable, help }]) =>
+      [`--${flag}${value ? ` ${value}` : ''}`, help + (repeatable ? ' (repeatable)' : '')] as const,
+  );
   return [
-    `Usage: git handoff ${[name, operands?.usage, rows.length > 0 && '[options]'].filter(Boolean).join(' ')}`, '', `${summary}.`,
+    `Usage: git handoff ${[name, operands?.usage, rows.length > 0 && '[options]'].filter(Boolean).join(' ')}`,
+    '',
+    `${summary}.`,
     ...(rows.length > 0 ? ['', 'Options:', ...table(rows)] : []),
-    '', 'Examples:', ...examples.map((example) => `  git handoff ${example}`),
+    '',
+    'Examples:',
+    ...examples.map((example) => `  git handoff ${example}`),
   ];
 }
 
@@ -79,28 +112,51 @@ function withValuesAttached(args: readonly string[], flags: Record<string, Flag>
   const attached: string[] = [];
   for (const arg of args) {
     const previous = attached.at(-1) ?? '';
-    if (previous.startsWith('--') && flags[previous.slice(2)]?.value && arg.startsWith('-') && !/^--[a-z-]+(?:=|$)/.test(arg)) attached.push(`${attached.pop()}=${arg}`);
+    if (
+      previous.startsWith('--') &&
+      flags[previous.slice(2)]?.value &&
+      arg.startsWith('-') &&
+      !/^--[a-z-]+(?:=|$)/.test(arg)
+    )
+      attached.push(`${attached.pop()}=${arg}`);
     else attached.push(arg);
   }
   return attached;
 }
 
-export function defineCommand<const Flags extends Record<string, Flag>>(definition: Definition<Flags>): Command {
-  const options = Object.fromEntries(Object.entries(definition.flags).map(([name, { value, repeatable }]) => (
-    [name, { type: value ? 'string' : 'boolean', multiple: repeatable ?? false } as const]
-  )));
+export function defineCommand<const Flags extends Record<string, Flag>>(
+  definition: Definition<Flags>,
+): Command {
+  const options = Object.fromEntries(
+    Object.entries(definition.flags).map(([name, { value, repeatable }]) => [
+      name,
+      { type: value ? 'string' : 'boolean', multiple: repeatable ?? false } as const,
+    ]),
+  );
 
-  function parse(name: string, args: readonly string[]): { values: Record<string, unknown>; positionals: string[] } {
+  function parse(
+    name: string,
+    args: readonly string[],
+  ): { values: Record<string, unknown>; positionals: string[] } {
     try {
-      return parseArgs({ args: withValuesAttached(args, definition.flags), options: { ...options, help: { type: 'boolean', short: 'h' } }, allowPositionals: true });
+      return parseArgs({
+        args: withValuesAttached(args, definition.flags),
+        options: { ...options, help: { type: 'boolean', short: 'h' } },
+        allowPositionals: true,
+      });
     } catch (error) {
-      throw new Refusal(`${errorMessage(error).split(/\.\s/)[0]}; see \`git handoff ${name} --help\``);
+      throw new Refusal(
+        `${errorMessage(error).split(/\.\s/)[0]}; see \`git handoff ${name} --help\``,
+      );
     }
   }
 
   async function execute(repo: Repository, name: string, args: readonly string[]): Promise<number> {
     const divider = args.indexOf('--');
-    const { values, positionals: operands } = parse(name, divider < 0 ? args : args.slice(0, divider));
+    const { values, positionals: operands } = parse(
+      name,
+      divider < 0 ? args : args.slice(0, divider),
+    );
     if (values.help) {
       print(helpOf(name, definition));
       return 0;
@@ -108,10 +164,13 @@ export function defineCommand<const Flags extends Record<string, Flag>>(definiti
     const trailing = divider < 0 ? undefined : args.slice(divider + 1);
     const most = definition.operands?.most ?? 0;
     const surplus = operands[most] ?? (most === Infinity ? undefined : trailing?.[0]);
-    if (surplus !== undefined) throw new Refusal(`unexpected argument; quote values that have spaces, and see \`git handoff ${name} --help\``);
+    if (surplus !== undefined)
+      throw new Refusal(
+        `unexpected argument; quote values that have spaces, and see \`git handoff ${name} --help\``,
+      );
     const flags = values as Invocation<Flags>['flags'];
     if (definition.writes?.(flags)) refuseIfReadOnly();
-    return await definition.run({ repo, flags, operands, trailing }) ?? 0;
+    return (await definition.run({ repo, flags, operands, trailing })) ?? 0;
   }
 
   return { summary: definition.summary, execute };

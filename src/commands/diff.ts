@@ -14,11 +14,22 @@ import { print, printJson, write } from '../terminal/output.js';
 import { defineCommand, JSON_FLAG } from './command.js';
 
 /** As for `git diff`: `A...B` starts where the two parted, and a missing B is the working tree. */
-async function endsOf(repo: Repository, first: string, second: string | undefined): Promise<[string, string | undefined]> {
+async function endsOf(
+  repo: Repository,
+  first: string,
+  second: string | undefined,
+): Promise<[string, string | undefined]> {
   const [from, dots, to] = first.split(/(\.{2,3})/).map((part) => part || 'HEAD');
   if (!from || !to) return [first, second];
   if (second !== undefined) throw new Refusal('give diff either a range or two revisions');
-  return [dots === '..' ? from : (await mergeBases(repo, await requireCommit(repo, from), await requireCommit(repo, to)))[0] ?? from, to];
+  return [
+    dots === '..'
+      ? from
+      : ((
+          await mergeBases(repo, await requireCommit(repo, from), await requireCommit(repo, to))
+        )[0] ?? from),
+    to,
+  ];
 }
 
 async function stateAt(repo: Repository, revision: string | undefined): Promise<State> {
@@ -38,7 +49,8 @@ export default defineCommand({
   flags: { json: JSON_FLAG, markdown: { help: 'print Markdown, for a job summary or a comment' } },
   examples: ['diff HEAD~5', 'diff origin/main...HEAD --markdown'],
   async run({ repo, flags, operands: [first, second] }) {
-    if (first === undefined) throw new Refusal('diff needs a revision, as in `git handoff diff HEAD~1`');
+    if (first === undefined)
+      throw new Refusal('diff needs a revision, as in `git handoff diff HEAD~1`');
     if (flags.json && flags.markdown) throw new Refusal('give diff either --json or --markdown');
     const [from, to] = await endsOf(repo, first, second);
     const diff = diffStates(await stateAt(repo, from), await stateAt(repo, to), LISTS);

@@ -8,11 +8,19 @@ import { defineCommand, JSON_FLAG } from './command.js';
 
 async function diagnose(repo: Repository, site: Site): Promise<string[]> {
   const manual = manualInstructions(site);
-  const withoutHusky = site.folder.kind === 'husky' && !site.config.runsConfigHooks ? await worktreesWithoutHusky(repo, site.folder.path) : [];
+  const withoutHusky =
+    site.folder.kind === 'husky' && !site.config.runsConfigHooks
+      ? await worktreesWithoutHusky(repo, site.folder.path)
+      : [];
   const problems = [
-    ...topicsOf(planMachinery(repo, site, false)).map((topic) => `${topic.split(',')[0]}: missing, replaced or out of date; run \`git handoff doctor --fix\``),
+    ...topicsOf(planMachinery(repo, site, false)).map(
+      (topic) =>
+        `${topic.split(',')[0]}: missing, replaced or out of date; run \`git handoff doctor --fix\``,
+    ),
     ...(manual.length > 0 ? [manual.join('\n')] : []),
-    ...withoutHusky.map((root) => `husky is not set up in ${root}, so no hook runs there; run \`npx husky\` in it`),
+    ...withoutHusky.map(
+      (root) => `husky is not set up in ${root}, so no hook runs there; run \`npx husky\` in it`,
+    ),
   ];
   // A hook that is not ours would do its real work if it were run.
   return problems.length > 0 ? [...new Set(problems)] : probeProblems(repo, site);
@@ -32,8 +40,13 @@ export default defineCommand({
     if (flags.json) {
       printJson({ ok: problems.length === 0, version: VERSION, problems, fixed, notes });
     } else {
-      print([...fixed.map((topic) => `fixed: ${topic}`), ...problems.map((problem) => `problem: ${problem}`), ...notes.map((text) => `note: ${text}`)]);
-      if (problems.length === 0) print(`Every hook and merge driver was run, and answered as handoff-hooks ${VERSION}.`);
+      print([
+        ...fixed.map((topic) => `fixed: ${topic}`),
+        ...problems.map((problem) => `problem: ${problem}`),
+        ...notes.map((text) => `note: ${text}`),
+      ]);
+      if (problems.length === 0)
+        print(`Every hook and merge driver was run, and answered as handoff-hooks ${VERSION}.`);
     }
     return problems.length > 0 ? 1 : 0;
   },

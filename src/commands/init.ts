@@ -10,6 +10,8 @@ export default defineCommand({
   writes: () => true,
   async run({ repo, flags }) {
     const written = await withWriteLock(repo, () => initJournal(repo, flags.force));
-    print(written.length > 0 ? written.map((path) => `wrote ${path}`) : 'the journal is set up already');
+    print(
+      written.length > 0 ? written.map((path) => `wrote ${path}`) : 'the journal is set up already',
+    );
   },
 });

@@ -15,13 +15,18 @@ import { writeLines } from '../write/history.js';
 import { defineCommand, oneOf } from './command.js';
 
 async function record(repo: Repository, tag: Tag, outcome: string): Promise<void> {
-  const kept = await (await workingSnapshot(repo)).version(HANDOFF_FOLDER) !== undefined;
+  const kept = (await (await workingSnapshot(repo)).version(HANDOFF_FOLDER)) !== undefined;
   const refuseFaults = async (lines: readonly string[], allowed?: string[]): Promise<void> => {
     const [secret] = await findSecrets([oneLine(outcome)], allowed);
-    const fault = secret ? `the line holds ${describeSecret(secret)}` : outcomeFault(tag, oneLine(outcome), lines);
+    const fault = secret
+      ? `the line holds ${describeSecret(secret)}`
+      : outcomeFault(tag, oneLine(outcome), lines);
     if (fault) throw new Refusal(`nothing was logged: ${fault}`);
   };
-  if (!kept) return refuseFaults([]).then(() => note(`nothing was logged, because there is no ${HANDOFF_FOLDER}/ here`));
+  if (!kept)
+    return refuseFaults([]).then(() =>
+      note(`nothing was logged, because there is no ${HANDOFF_FOLDER}/ here`),
+    );
   return withWriteLock(repo, async () => {
     const working = await workingSnapshot(repo);
     const { options } = await readConfig(working);
@@ -34,8 +39,16 @@ async function record(repo: Repository, tag: Tag, outcome: string): Promise<void
 async function exitCodeOf([program = '', ...args]: readonly string[]): Promise<number> {
   const [{ execa }, { constants }] = await Promise.all([import('execa'), import('node:os')]);
   const cwd = resolve(process.env.HANDOFF_CALLER_FOLDER ?? '');
-  const env = { HANDOFF_CALLER_FOLDER: undefined, ...(process.env.HANDOFF_CALLER_FOLDER && { GIT_DIR: undefined, GIT_WORK_TREE: undefined }) };
-  const { exitCode, signal, code } = await execa(program, args, { cwd, env, stdio: 'inherit', reject: false });
+  const env = {
+    HANDOFF_CALLER_FOLDER: undefined,
+    ...(process.env.HANDOFF_CALLER_FOLDER && { GIT_DIR: undefined, GIT_WORK_TREE: undefined }),
+  };
+  const { exitCode, signal, code } = await execa(program, args, {
+    cwd,
+    env,
+    stdio: 'inherit',
+    reject: false,
+  });
   if (signal) return 128 + constants.signals[signal];
   if (exitCode === undefined) note(`could not run ${program}: ${code}`);
   return exitCode ?? 127;
@@ -50,23 +63,43 @@ export default defineCommand({
     mode: { value: 'task|fix', help: 'spec-loop: what the iteration did' },
     verify: { value: 'passed|failed', help: 'spec-loop: how its verification ended' },
   },
-  examples: ['log spec-verify --check unit-tests -- npm test', 'log spec-verify "FAILED (lint)"', 'log spec-loop --iter 3/25 --mode task --verify passed "task 2.1 done"'],
+  examples: [
+    'log spec-verify --check unit-tests -- npm test',
+    'log spec-verify "FAILED (lint)"',
+    'log spec-loop --iter 3/25 --mode task --verify passed "task 2.1 done"',
+  ],
   writes: () => true,
-  async run({ repo, flags: { check, iter, mode, verify }, operands: [tag = '', ...words], trailing }) {
-    if (!isTag(tag)) throw new Refusal(`${tag ? `unknown tag "${tag}"` : 'log needs a tag'}; the tags are ${TAGS.join(', ')}`);
+  async run({
+    repo,
+    flags: { check, iter, mode, verify },
+    operands: [tag = '', ...words],
+    trailing,
+  }) {
+    if (!isTag(tag))
+      throw new Refusal(
+        `${tag ? `unknown tag "${tag}"` : 'log needs a tag'}; the tags are ${TAGS.join(', ')}`,
+      );
     if (trailing) {
-      if (tag !== 'spec-verify' || !trailing[0] || words.length > 0) throw new Refusal('a command goes only in `git handoff log spec-verify -- <command…>`');
+      if (tag !== 'spec-verify' || !trailing[0] || words.length > 0)
+        throw new Refusal('a command goes only in `git handoff log spec-verify -- <command…>`');
       const exitCode = await exitCodeOf(trailing);
       const [name = ''] = await maskSecrets([oneLine(check?.trim() ? check : trailing.join(' '))]);
       await record(repo, tag, exitCode === 0 ? 'PASSED' : `FAILED (${shorten(name, 200)})`);
       return exitCode;
     }
     const text = words.join(' ');
-    const withCheck = (result: string): string => (check && /^failed$/i.test(result) ? `${result} (${check})` : result);
+    const withCheck = (result: string): string =>
+      check && /^failed$/i.test(result) ? `${result} (${check})` : result;
     if ((iter ?? mode ?? verify) === undefined) return record(repo, tag, withCheck(text));
-    if (tag !== 'spec-loop') throw new Refusal('--iter, --mode and --verify go with the tag spec-loop');
-    if (!/^\d+\/\d+$/.test(iter ?? '')) throw new Refusal('--iter takes the iteration and the maximum, such as 3/25');
+    if (tag !== 'spec-loop')
+      throw new Refusal('--iter, --mode and --verify go with the tag spec-loop');
+    if (!/^\d+\/\d+$/.test(iter ?? ''))
+      throw new Refusal('--iter takes the iteration and the maximum, such as 3/25');
     const result = withCheck(oneOf('verify', verify, ['passed', 'failed']).toUpperCase());
-    return record(repo, tag, `iter ${iter} (${oneOf('mode', mode, ['task', 'fix'])} mode) → verify ${result}${text.trim() ? `, ${text}` : ''}`);
+    return record(
+      repo,
+      tag,
+      `iter ${iter} (${oneOf('mode', mode, ['task', 'fix'])} mode) → verify ${result}${text.trim() ? `, ${text}` : ''}`,
+    );
   },
 });

@@ -25,7 +25,10 @@ async function check(repo: Repository, rev: string | undefined): Promise<number>
 export default defineCommand({
   summary: 'Write HANDOFF.md from the journal',
   flags: {
-    limit: { value: 'N', help: 'how many recent events to list (default: from .handoff/config.json)' },
+    limit: {
+      value: 'N',
+      help: 'how many recent events to list (default: from .handoff/config.json)',
+    },
     stdout: { help: 'print it instead' },
     rev: REV_FLAG,
     check: { help: 'write nothing, and exit 1 if HANDOFF.md is stale' },

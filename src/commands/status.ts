@@ -15,18 +15,36 @@ import { describeItem } from '../terminal/items.js';
 import { painterFor, print, printJson, write } from '../terminal/output.js';
 import { defineCommand, REV_FLAG } from './command.js';
 
-async function printState(journal: Journal, state: State, overlaps: Overlap[], listHidden: boolean): Promise<void> {
+async function printState(
+  journal: Journal,
+  state: State,
+  overlaps: Overlap[],
+  listHidden: boolean,
+): Promise<void> {
   const paint = await painterFor('stdout');
-  const block = (title: string, items: Item[], notes: string[] = []): string[] => (items.length + notes.length === 0 ? [] : [
-    '', paint(title, 'bold'),
-    ...items.map((item) => `  ${paint(describeItem(item))}  ${paint(`${minuteOf(item)}  ${item.ref}`, 'dim')}`),
-    ...notes.map((text) => `  ${paint(text, 'yellow')}`),
-  ]);
-  const sections = listHidden ? block('Unresolved blockers of closed contexts', state.hiddenBlockers) : [...LISTS, 'contexts' as const].flatMap((name) => {
-    const { items, total, notes } = sectionOf(name, state, journal);
-    return block(`${TITLES[name]} (${total})`, items, notes);
-  });
-  const claims = block('Files that two contexts work on', [], overlaps.map(({ file, contexts }) => oneLine(`${file}: ${contexts.join(', ')}`)));
+  const block = (title: string, items: Item[], notes: string[] = []): string[] =>
+    items.length + notes.length === 0
+      ? []
+      : [
+          '',
+          paint(title, 'bold'),
+          ...items.map(
+            (item) =>
+              `  ${paint(describeItem(item))}  ${paint(`${minuteOf(item)}  ${item.ref}`, 'dim')}`,
+          ),
+          ...notes.map((text) => `  ${paint(text, 'yellow')}`),
+        ];
+  const sections = listHidden
+    ? block('Unresolved blockers of closed contexts', state.hiddenBlockers)
+    : [...LISTS, 'contexts' as const].flatMap((name) => {
+        const { items, total, notes } = sectionOf(name, state, journal);
+        return block(`${TITLES[name]} (${total})`, items, notes);
+      });
+  const claims = block(
+    'Files that two contexts work on',
+    [],
+    overlaps.map(({ file, contexts }) => oneLine(`${file}: ${contexts.join(', ')}`)),
+  );
   const headline = `${plural(journal.events, 'event')}, ${countByType(state.blockers)}, ${plural(state.actions.length, 'next action')}`;
   write('stdout', `${[headline, ...sections, ...claims].join('\n')}\n`);
 }
@@ -34,7 +52,9 @@ async function printState(journal: Journal, state: State, overlaps: Overlap[], l
 export default defineCommand({
   summary: 'Show what is open, blockers first, with the references that close it',
   flags: {
-    all: { help: 'include unmerged local branches and sibling worktrees, and flag files that two of them work on' },
+    all: {
+      help: 'include unmerged local branches and sibling worktrees, and flag files that two of them work on',
+    },
     hidden: { help: 'list the unresolved blockers that closed contexts hide' },
     rev: REV_FLAG,
     json: { help: 'print everything, uncapped, as JSON' },
@@ -50,8 +70,19 @@ export default defineCommand({
     const state = reduceState(journal.entries);
     const overlaps = flags.all ? overlapsIn(state) : undefined;
     if (flags.json) {
-      const contexts = state.contexts.map(({ context, ref, summary, ts }) => ({ name: context, latest: ref, summary, ts }));
-      printJson({ events: journal.events, context: contextOf(await currentPosition(repo)), ...state, contexts, overlaps });
+      const contexts = state.contexts.map(({ context, ref, summary, ts }) => ({
+        name: context,
+        latest: ref,
+        summary,
+        ts,
+      }));
+      printJson({
+        events: journal.events,
+        context: contextOf(await currentPosition(repo)),
+        ...state,
+        contexts,
+        overlaps,
+      });
     } else if (journal.exists || journal.events > 0) {
       await printState(journal, state, overlaps ?? [], flags.hidden ?? false);
     } else {

@@ -22,9 +22,28 @@ export default defineCommand({
     await applySteps(steps);
     for (const folder of shimFolders(repo, site)) await clearKeptFolder(folder);
     const { common } = repo.gitFolders;
-    const removed = [...topicsOf(steps), ...(existsSync(runtimeFolder(repo)) ? ['the runtime and its caches'] : [])];
-    for (const folder of [runtimeFolder(repo), ...[common, ...linkedGitFolders(repo)].flatMap((own) => [join(own, CACHE_FOLDER), join(own, PENDING_LINES)])]) rmSync(folder, { recursive: true, force: true });
-    print(removed.length > 0 ? ['Removed:', ...removed.map((topic) => `  ${topic}`), 'The journal and HANDOFF.md are kept. If teammates still use handoff-hooks, do not commit the changes to tracked files: `git restore` them.'] : 'handoff-hooks is not installed here.');
-    if (existsSync(join(common, SAVED_FOLDER))) print(`Saved copies are kept in ${relative(repo.root, join(common, SAVED_FOLDER))}/.`);
+    const removed = [
+      ...topicsOf(steps),
+      ...(existsSync(runtimeFolder(repo)) ? ['the runtime and its caches'] : []),
+    ];
+    for (const folder of [
+      runtimeFolder(repo),
+      ...[common, ...linkedGitFolders(repo)].flatMap((own) => [
+        join(own, CACHE_FOLDER),
+        join(own, PENDING_LINES),
+      ]),
+    ])
+      rmSync(folder, { recursive: true, force: true });
+    print(
+      removed.length > 0
+        ? [
+            'Removed:',
+            ...removed.map((topic) => `  ${topic}`),
+            'The journal and HANDOFF.md are kept. If teammates still use handoff-hooks, do not commit the changes to tracked files: `git restore` them.',
+          ]
+        : 'handoff-hooks is not installed here.',
+    );
+    if (existsSync(join(common, SAVED_FOLDER)))
+      print(`Saved copies are kept in ${relative(repo.root, join(common, SAVED_FOLDER))}/.`);
   },
 });

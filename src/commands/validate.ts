@@ -15,15 +15,32 @@ export default defineCommand({
   async run({ repo, flags }) {
     const snapshot = await snapshotAt(repo, flags.rev);
     const journal = await readScannedJournal(repo, snapshot);
-    const stale = await isOffTrunk(repo, journal.options.trunk) ? undefined : await handoffFinding(snapshot, journal, 'the next commit or `git handoff render` mends it');
-    const verdict = verdictOf([...journal.findings, ...(stale ? [stale] : [])], ({ rule }) => rule !== 'advice' && rule !== 'stale');
+    const stale = (await isOffTrunk(repo, journal.options.trunk))
+      ? undefined
+      : await handoffFinding(snapshot, journal, 'the next commit or `git handoff render` mends it');
+    const verdict = verdictOf(
+      [...journal.findings, ...(stale ? [stale] : [])],
+      ({ rule }) => rule !== 'advice' && rule !== 'stale',
+    );
     const valid = verdict.errors.length === 0;
     if (flags.json) {
-      const published = ({ rule, path, line, message }: Finding): Finding => ({ rule, path, line, message });
-      printJson({ valid, events: journal.events, errors: verdict.errors.map(published), warnings: verdict.warnings.map(published) });
+      const published = ({ rule, path, line, message }: Finding): Finding => ({
+        rule,
+        path,
+        line,
+        message,
+      });
+      printJson({
+        valid,
+        events: journal.events,
+        errors: verdict.errors.map(published),
+        warnings: verdict.warnings.map(published),
+      });
     } else {
       await printVerdict('stdout', verdict);
-      print(`${journal.exists ? plural(journal.events, 'event') : 'no journal'}: ${tally(verdict)}`);
+      print(
+        `${journal.exists ? plural(journal.events, 'event') : 'no journal'}: ${tally(verdict)}`,
+      );
     }
     return valid ? 0 : 1;
   },

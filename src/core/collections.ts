@@ -20,7 +20,11 @@ export function countBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 }
 
 /** Multiset difference: each of `others` cancels the first equal item. */
-export function subtract<T>(items: readonly T[], others: Iterable<T>, keyOf: (item: T) => string = String): T[] {
+export function subtract<T>(
+  items: readonly T[],
+  others: Iterable<T>,
+  keyOf: (item: T) => string = String,
+): T[] {
   const counts = countBy(others, keyOf);
   return items.filter((item) => {
     const key = keyOf(item);
@@ -36,11 +40,16 @@ export function memoize<K, V>(memo: Map<K, V>, key: K, compute: () => V): V {
 }
 
 /** Maps `size` items at a time, and starts each batch while the one before is running: enough to keep git busy, few enough to bound memory. */
-export async function mapInBatches<T, R>(items: readonly T[], size: number, map: (item: T) => Promise<R>): Promise<R[]> {
+export async function mapInBatches<T, R>(
+  items: readonly T[],
+  size: number,
+  map: (item: T) => Promise<R>,
+): Promise<R[]> {
   const results: R[][] = [];
   let next = 0;
   const work = async (): Promise<void> => {
-    for (let batch; (batch = next++) * size < items.length;) results[batch] = await Promise.all(items.slice(batch * size, (batch + 1) * size).map(map));
+    for (let batch; (batch = next++) * size < items.length;)
+      results[batch] = await Promise.all(items.slice(batch * size, (batch + 1) * size).map(map));
   };
   await Promise.all([work(), work()]);
   return results.flat();

@@ -4,14 +4,20 @@ import type { Finding } from './findings.js';
 export class Refusal extends Error {
   override name = 'Refusal';
 
-  constructor(message: string, readonly findings: readonly Finding[] = []) {
+  constructor(
+    message: string,
+    readonly findings: readonly Finding[] = [],
+  ) {
     super(message);
   }
 }
 
 /** A file that exists but must not be read: a symbolic link, or one past the size limit. */
 export class UnreadableFile extends Refusal {
-  constructor(readonly path: string, readonly reason: string) {
+  constructor(
+    readonly path: string,
+    readonly reason: string,
+  ) {
     super(`${path}: ${reason}`);
   }
 }

@@ -1,6 +1,14 @@
 import { countBy } from './collections.js';
 
-export type Rule = 'invalid' | 'unknown-reference' | 'duplicate' | 'advice' | 'secret' | 'rewritten' | 'stale' | 'trunk';
+export type Rule =
+  | 'invalid'
+  | 'unknown-reference'
+  | 'duplicate'
+  | 'advice'
+  | 'secret'
+  | 'rewritten'
+  | 'stale'
+  | 'trunk';
 
 export interface Finding {
   rule: Rule;
@@ -21,18 +29,29 @@ export function isInvalid(finding: Finding): boolean {
   return finding.rule === 'invalid';
 }
 
-export function verdictOf(findings: readonly Finding[], blocks: (finding: Finding) => boolean): Verdict {
-  const sorted = findings.toSorted((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+export function verdictOf(
+  findings: readonly Finding[],
+  blocks: (finding: Finding) => boolean,
+): Verdict {
+  const sorted = findings.toSorted((a, b) =>
+    a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1,
+  );
   return { errors: sorted.filter(blocks), warnings: sorted.filter((finding) => !blocks(finding)) };
 }
 
 /** The findings that the earlier revisions do not account for. */
-export function introduced(findings: readonly Finding[], earlier: readonly Finding[]): Set<Finding> {
-  const identity = (finding: Finding): string => `${finding.rule} ${finding.subject ?? `${finding.path} ${finding.message}`}`;
+export function introduced(
+  findings: readonly Finding[],
+  earlier: readonly Finding[],
+): Set<Finding> {
+  const identity = (finding: Finding): string =>
+    `${finding.rule} ${finding.subject ?? `${finding.path} ${finding.message}`}`;
   const inherited = countBy(earlier, identity);
-  return new Set(findings.filter((finding) => {
-    const left = inherited.get(identity(finding)) ?? 0;
-    inherited.set(identity(finding), left - 1);
-    return left <= 0;
-  }));
+  return new Set(
+    findings.filter((finding) => {
+      const left = inherited.get(identity(finding)) ?? 0;
+      inherited.set(identity(finding), left - 1);
+      return left <= 0;
+    }),
+  );
 }

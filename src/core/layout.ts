@@ -24,7 +24,9 @@ export function isEventFile(path: string): boolean {
 }
 
 export function isFragment(path: string): boolean {
-  return path.startsWith(`${FRAGMENTS_FOLDER}/`) && path.endsWith('.md') && !path.endsWith('/README.md');
+  return (
+    path.startsWith(`${FRAGMENTS_FOLDER}/`) && path.endsWith('.md') && !path.endsWith('/README.md')
+  );
 }
 
 export function isHistoryFile(path: string): boolean {

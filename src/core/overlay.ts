@@ -13,7 +13,12 @@ export function overlay(base: Snapshot, files: ReadonlyMap<string, Buffer | unde
       const patch = patches.get(folder) ?? new Map<string, Item | undefined>();
       patches.set(folder, patch);
       if (depth === names.length - 1) patch.set(name, bytes && { name, kind: 'file', version });
-      else patch.set(name, { name, kind: 'folder', version: hashOf(`${patch.get(name)?.version} ${path} ${version}`) });
+      else
+        patch.set(name, {
+          name,
+          kind: 'folder',
+          version: hashOf(`${patch.get(name)?.version} ${path} ${version}`),
+        });
     });
   }
 
@@ -26,9 +31,22 @@ export function overlay(base: Snapshot, files: ReadonlyMap<string, Buffer | unde
     const [items, patch] = [await base.list(folder), patches.get(folder)];
     if (!patch) return items;
     const originals = new Map(items.map((item) => [item.name, item.version]));
-    const replaced = [...patch.values()].flatMap((item) => (item ? [item.kind === 'folder' ? { ...item, version: `${originals.get(item.name)}+${item.version}` } : item] : []));
+    const replaced = [...patch.values()].flatMap((item) =>
+      item
+        ? [
+            item.kind === 'folder'
+              ? { ...item, version: `${originals.get(item.name)}+${item.version}` }
+              : item,
+          ]
+        : [],
+    );
     return [...items.filter((item) => !patch.has(item.name)), ...replaced];
   }
 
-  return { family: base.family, version, list, read: async (path) => (files.has(path) ? files.get(path) : base.read(path)) };
+  return {
+    family: base.family,
+    version,
+    list,
+    read: async (path) => (files.has(path) ? files.get(path) : base.read(path)),
+  };
 }

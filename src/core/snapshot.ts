@@ -29,7 +29,8 @@ export function ignoreUnreadable(error: unknown): undefined {
   throw error;
 }
 
-const byName = (items: readonly Item[] = []): Map<string, Item> => new Map(items.map((item) => [item.name, item]));
+const byName = (items: readonly Item[] = []): Map<string, Item> =>
+  new Map(items.map((item) => [item.name, item]));
 
 export function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<string, Item>> {
   return snapshot.list(folder).then(byName, (error: unknown) => byName(ignoreUnreadable(error)));
@@ -38,24 +39,42 @@ export function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<str
 /** False where the file or folder is surely the same in both, or in neither. */
 export async function mayDiffer(before: Snapshot, after: Snapshot, path: string): Promise<boolean> {
   const [folder, name] = splitPath(path);
-  const versionIn = (snapshot: Snapshot): Promise<string | undefined> => snapshot.list(folder).then((items) => items.find((item) => item.name === name)?.version, ignoreUnreadable);
-  return await versionIn(before) !== await versionIn(after);
+  const versionIn = (snapshot: Snapshot): Promise<string | undefined> =>
+    snapshot
+      .list(folder)
+      .then((items) => items.find((item) => item.name === name)?.version, ignoreUnreadable);
+  return (await versionIn(before)) !== (await versionIn(after));
 }
 
 export async function filesUnder(snapshot: Snapshot, folder: string): Promise<string[]> {
   const items = [...(await itemsByName(snapshot, folder)).values()];
-  const nested = await Promise.all(items.map(async ({ name, kind }) => (kind === 'folder' ? filesUnder(snapshot, `${folder}/${name}`) : [`${folder}/${name}`])));
+  const nested = await Promise.all(
+    items.map(async ({ name, kind }) =>
+      kind === 'folder' ? filesUnder(snapshot, `${folder}/${name}`) : [`${folder}/${name}`],
+    ),
+  );
   return nested.flat();
 }
 
 /** The files under `folder` that were added, removed or may have changed. Folders with equal versions are not entered. */
-export async function changedFiles(before: Snapshot, after: Snapshot, folder: string): Promise<string[]> {
+export async function changedFiles(
+  before: Snapshot,
+  after: Snapshot,
+  folder: string,
+): Promise<string[]> {
   const [was, is] = await Promise.all([itemsByName(before, folder), itemsByName(after, folder)]);
   const names = [...is.keys(), ...[...was.keys()].filter((name) => !is.has(name))];
-  const nested = await Promise.all(names.filter((name) => was.get(name)?.version !== is.get(name)?.version).map(async (name) => {
-    const path = `${folder}/${name}`;
-    const kinds = [was.get(name)?.kind, is.get(name)?.kind];
-    return [...(kinds.includes('file') || kinds.includes('link') ? [path] : []), ...(kinds.includes('folder') ? await changedFiles(before, after, path) : [])];
-  }));
+  const nested = await Promise.all(
+    names
+      .filter((name) => was.get(name)?.version !== is.get(name)?.version)
+      .map(async (name) => {
+        const path = `${folder}/${name}`;
+        const kinds = [was.get(name)?.kind, is.get(name)?.kind];
+        return [
+          ...(kinds.includes('file') || kinds.includes('link') ? [path] : []),
+          ...(kinds.includes('folder') ? await changedFiles(before, after, path) : []),
+        ];
+      }),
+  );
   return nested.flat();
 }

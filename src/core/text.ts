@@ -67,7 +67,9 @@ export function hasNulBytes(bytes: Buffer | undefined): boolean {
 
 /** Replaces what could steer a terminal or reorder the text around it. */
 export function withoutControls(text: string): string {
-  return !/[^\n -~]/.test(text) ? text : text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return !/[^\n -~]/.test(text)
+    ? text
+    : text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }
 
 export function jsonEscape(char: string): string {
@@ -79,7 +81,12 @@ export function oneLine(text: string): string {
 }
 
 export function shorten(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '').trimEnd()}…`;
+  return text.length <= length
+    ? text
+    : `${text
+        .slice(0, length - 1)
+        .replace(/\p{Cs}$/u, '')
+        .trimEnd()}…`;
 }
 
 export function plural(count: number, noun: string): string {
@@ -87,5 +94,8 @@ export function plural(count: number, noun: string): string {
 }
 
 export function listSome(names: readonly string[], most = 3): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+  return (
+    names.slice(0, most).join(', ') +
+    (names.length > most ? ` and ${names.length - most} more` : '')
+  );
 }

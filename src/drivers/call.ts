@@ -11,8 +11,17 @@ export interface DriverCall {
   labels: Sides<string>;
 }
 
-export function readCall([base = '', ours = '', theirs = '', markerSize, path = '', ...labels]: readonly string[]): DriverCall {
-  const [baseLabel = '', ourLabel = '', theirLabel = ''] = labels.map((label) => (/^%[SXY]$/.test(label) ? '' : label));
+export function readCall([
+  base = '',
+  ours = '',
+  theirs = '',
+  markerSize,
+  path = '',
+  ...labels
+]: readonly string[]): DriverCall {
+  const [baseLabel = '', ourLabel = '', theirLabel = ''] = labels.map((label) =>
+    /^%[SXY]$/.test(label) ? '' : label,
+  );
   return {
     files: { base, ours, theirs },
     contents: { base: readFileSync(base), ours: readFileSync(ours), theirs: readFileSync(theirs) },

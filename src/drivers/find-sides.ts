@@ -14,10 +14,16 @@ interface Scene {
 }
 
 /** Reads each revision that names a commit, and gathers what fits. */
-async function each(repo: Repository, revisions: readonly (string | undefined)[], read: (commit: string) => Promise<Fits>): Promise<Fits> {
-  const commits = await Promise.all(revisions.map(async (revision) => (revision ? commitOf(repo, revision) : undefined)));
+async function each(
+  repo: Repository,
+  revisions: readonly (string | undefined)[],
+  read: (commit: string) => Promise<Fits>,
+): Promise<Fits> {
+  const commits = await Promise.all(
+    revisions.map(async (revision) => (revision ? commitOf(repo, revision) : undefined)),
+  );
   const fits: Fits = [];
-  for (const commit of new Set(commits)) if (commit) fits.push(...await read(commit));
+  for (const commit of new Set(commits)) if (commit) fits.push(...(await read(commit)));
   return fits;
 }
 
@@ -26,7 +32,9 @@ function autostash({ repo, readings }: Scene): Promise<Fits> {
 }
 
 function merge({ repo, readings }: Scene): Promise<Fits> {
-  const heads = Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]+)$/i.exec(name)?.[1] ?? []);
+  const heads = Object.keys(process.env).flatMap(
+    (name) => /^GITHEAD_([0-9a-f]+)$/i.exec(name)?.[1] ?? [],
+  );
   return each(repo, heads, (theirs) => readings.asMerge('HEAD', theirs));
 }
 
@@ -34,34 +42,68 @@ function merge({ repo, readings }: Scene): Promise<Fits> {
 function rebase({ repo, readings }: Scene): Promise<Fits> {
   const [command, ...words] = repo.state('rebase-merge/done').at(-1)?.split(/\s+/) ?? [];
   const hasOption = /^-[cC]$/.test(words[0] ?? '');
-  if (command !== 'merge' && command !== 'm') return each(repo, [words[hasOption ? 1 : 0]], (commit) => readings.asPick(commit, 'HEAD'));
+  if (command !== 'merge' && command !== 'm')
+    return each(repo, [words[hasOption ? 1 : 0]], (commit) => readings.asPick(commit, 'HEAD'));
   const label = words[hasOption ? 2 : 0];
-  return each(repo, [`refs/rewritten/${label}`, label], (theirs) => readings.asMerge('HEAD', theirs));
+  return each(repo, [`refs/rewritten/${label}`, label], (theirs) =>
+    readings.asMerge('HEAD', theirs),
+  );
 }
 
 function pickOfSeveral({ repo, readings }: Scene): Promise<Fits> {
-  const named = [repo.hasState('rebase-apply') ? 'REBASE_HEAD' : undefined, repo.state('sequencer/todo')[0]?.split(' ')[1]];
+  const named = [
+    repo.hasState('rebase-apply') ? 'REBASE_HEAD' : undefined,
+    repo.state('sequencer/todo')[0]?.split(' ')[1],
+  ];
   return each(repo, named, (commit) => readings.asPick(commit));
 }
 
 /** From git 2.44 on: `462fd28 (subject)` or `parent of 462fd28 (subject)` for a pick, and the two revisions for merge-tree. */
-async function labels({ repo, call: { labels: { base, ours, theirs } }, readings }: Scene): Promise<Fits> {
+async function labels({
+  repo,
+  call: {
+    labels: { base, ours, theirs },
+  },
+  readings,
+}: Scene): Promise<Fits> {
   const picked = /^(?:parent of )?([0-9a-f]{4,})(?: \(|\.\.\. )/.exec(theirs)?.[1];
   if (picked) return each(repo, [picked], (commit) => readings.asPick(commit));
   const namedBase = base ? await commitOf(repo, base) : undefined;
-  return each(repo, [theirs], (other) => each(repo, [ours], (mine) => readings.asMerge(mine, other, namedBase)));
+  return each(repo, [theirs], (other) =>
+    each(repo, [ours], (mine) => readings.asMerge(mine, other, namedBase)),
+  );
 }
 
 async function stash({ repo, readings }: Scene): Promise<Fits> {
-  const stashes = (await repo.ask(['rev-list', '--walk-reflogs', 'refs/stash', '--']))?.split('\n') ?? [];
+  const stashes =
+    (await repo.ask(['rev-list', '--walk-reflogs', 'refs/stash', '--']))?.split('\n') ?? [];
   return each(repo, stashes, (commit) => readings.asStash(commit));
 }
 
 /** The commits, reachable from anything, that brought in or replaced one side's HANDOFF.md. */
 async function commitsTouching({ repo, call }: Scene, side: 'ours' | 'theirs'): Promise<string[]> {
-  const blob = await repo.git(['hash-object', '--no-filters', '--stdin'], { input: call.contents[side] });
-  const tips = ['--all', '--reflog', ...repo.state('FETCH_HEAD').map((line) => line.split('\t')[0] ?? '')];
-  return (await readCommits(repo, ['--ignore-missing', '--full-history', '--diff-merges=separate', '--raw', `--find-object=${blob}`], tips, [HANDOFF_FILE])).map(({ oid }) => oid);
+  const blob = await repo.git(['hash-object', '--no-filters', '--stdin'], {
+    input: call.contents[side],
+  });
+  const tips = [
+    '--all',
+    '--reflog',
+    ...repo.state('FETCH_HEAD').map((line) => line.split('\t')[0] ?? ''),
+  ];
+  return (
+    await readCommits(
+      repo,
+      [
+        '--ignore-missing',
+        '--full-history',
+        '--diff-merges=separate',
+        '--raw',
+        `--find-object=${blob}`,
+      ],
+      tips,
+      [HANDOFF_FILE],
+    )
+  ).map(({ oid }) => oid);
 }
 
 /** A single pick or revert, `am -3` and merge-tree leave no clue before git 2.44. */
@@ -71,14 +113,20 @@ async function search(scene: Scene): Promise<Fits> {
   const picks = await each(repo, theirCommits, (commit) => readings.asPick(commit));
   if (picks.length > 0) return picks;
   // A branch may have moved on without a new render, so the tips count as well.
-  const tips = (await repo.git(['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes'])).split('\n');
+  const tips = (
+    await repo.git(['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes'])
+  ).split('\n');
   const holding = async (commits: string[], side: 'ours' | 'theirs'): Promise<string[]> => {
     const distinct = [...new Set([...commits, ...tips])];
-    const held = await Promise.all(distinct.map((commit) => readings.holds(readings.at(commit), side)));
+    const held = await Promise.all(
+      distinct.map((commit) => readings.holds(readings.at(commit), side)),
+    );
     return distinct.filter((_, index) => held[index]);
   };
   const ourCommits = await holding(await commitsTouching(scene, 'ours'), 'ours');
-  return each(repo, await holding(theirCommits, 'theirs'), (theirs) => each(repo, ourCommits, (ours) => readings.asMerge(ours, theirs)));
+  return each(repo, await holding(theirCommits, 'theirs'), (theirs) =>
+    each(repo, ourCommits, (ours) => readings.asMerge(ours, theirs)),
+  );
 }
 
 /** Every reading of the first clue that fits. The caller may trust them only if they agree. */

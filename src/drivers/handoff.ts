@@ -21,17 +21,23 @@ function leaveConflict(reason: string): number {
 }
 
 /** Renders the three-way merge of both sides' events. The three texts only serve to recognise the sides. */
-export default async function handoffDriver(repo: Repository, args: readonly string[]): Promise<number> {
+export default async function handoffDriver(
+  repo: Repository,
+  args: readonly string[],
+): Promise<number> {
   const call = readCall(args);
   const { ours, theirs } = call.contents;
   if (isHandWritten(ours) || isHandWritten(theirs)) return PASS_ON;
   const outcomes: Journal[] = [];
-  for (const sides of await findSides(repo, call)) outcomes.push(await readJournal(repo, await mergeJournals(sides)));
+  for (const sides of await findSides(repo, call))
+    outcomes.push(await readJournal(repo, await mergeJournals(sides)));
   const [journal] = outcomes;
-  if (!journal || outcomes.some(({ fingerprint }) => fingerprint !== journal.fingerprint)) return leaveConflict('cannot tell which commits are being merged');
-  if (!journal.exists || (journal.events === 0 && await renderIsUntracked(repo))) return PASS_ON;
+  if (!journal || outcomes.some(({ fingerprint }) => fingerprint !== journal.fingerprint))
+    return leaveConflict('cannot tell which commits are being merged');
+  if (!journal.exists || (journal.events === 0 && (await renderIsUntracked(repo)))) return PASS_ON;
   await warn(faultsOf(journal));
-  if (journal.findings.some(isInvalid)) return leaveConflict('the merged journal has faults to mend first');
+  if (journal.findings.some(isInvalid))
+    return leaveConflict('the merged journal has faults to mend first');
   for (const side of [ours, theirs]) await rescueEdits(repo, side);
   await writeAtomically(call.files.ours, renderHandoff(journal), { durable: false });
   return DONE;

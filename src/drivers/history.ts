@@ -5,7 +5,10 @@ import { writeAtomically } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { readCall } from './call.js';
 
-export default async function historyDriver(_repo: Repository, args: readonly string[]): Promise<number> {
+export default async function historyDriver(
+  _repo: Repository,
+  args: readonly string[],
+): Promise<number> {
   const { files, contents } = readCall(args);
   if (Object.values(contents).some(hasNulBytes)) return PASS_ON;
   await writeAtomically(files.ours, mergeHistory(contents), { durable: false });

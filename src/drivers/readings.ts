@@ -22,22 +22,32 @@ export class Readings {
   private readonly snapshots = new Map<string | undefined, Snapshot>();
   private index: Promise<Snapshot> | undefined;
 
-  constructor(private readonly repo: Repository, private readonly call: DriverCall) {}
+  constructor(
+    private readonly repo: Repository,
+    private readonly call: DriverCall,
+  ) {}
 
   at(revision: string | undefined): Snapshot {
     return memoize(this.snapshots, revision, () => treeSnapshot(this.repo, revision, this.memo));
   }
 
   async holds(snapshot: Snapshot, side: keyof Sides<unknown>): Promise<boolean> {
-    return (withLf(await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable)) ?? '') === withLf(this.call.contents[side]);
+    return (
+      (withLf(await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable)) ?? '') ===
+      withLf(this.call.contents[side])
+    );
   }
 
   /** `namedBase` is one that the user chose, as `merge-tree --merge-base` allows. */
   async asMerge(ours: string, theirs: string, namedBase?: string): Promise<Fits> {
-    if (!await this.holds(this.at(theirs), 'theirs') || !await this.holds(this.at(ours), 'ours')) return [];
+    if (
+      !(await this.holds(this.at(theirs), 'theirs')) ||
+      !(await this.holds(this.at(ours), 'ours'))
+    )
+      return [];
     const bases = namedBase ? [namedBase] : await mergeBases(this.repo, ours, theirs);
     // Git makes up the base of a criss-cross, so there is no file to compare with.
-    if (bases.length < 2 && !await this.holds(this.at(bases[0]), 'base')) return [];
+    if (bases.length < 2 && !(await this.holds(this.at(bases[0]), 'base'))) return [];
     return [{ base: await this.virtualBase(bases), ours: this.at(ours), theirs: this.at(theirs) }];
   }
 
@@ -45,8 +55,11 @@ export class Readings {
   async asPick(commit: string, ours?: string): Promise<Fits> {
     const fits: Fits = [];
     for (const parent of await this.parentsOf(commit)) {
-      for (const [base, theirs] of [[this.at(parent), this.at(commit)], [this.at(commit), this.at(parent)]] as const) {
-        if (!await this.holds(theirs, 'theirs') || !await this.holds(base, 'base')) continue;
+      for (const [base, theirs] of [
+        [this.at(parent), this.at(commit)],
+        [this.at(commit), this.at(parent)],
+      ] as const) {
+        if (!(await this.holds(theirs, 'theirs')) || !(await this.holds(base, 'base'))) continue;
         const mine = ours ? this.at(ours) : await (this.index ??= indexSnapshot(this.repo));
         if (await this.holds(mine, 'ours')) fits.push({ base, ours: mine, theirs });
       }
@@ -57,23 +70,32 @@ export class Readings {
   /** A stash lands in the working tree, so that is ours. Its third parent holds the untracked files, which are not back yet. */
   async asStash(stash: string): Promise<Fits> {
     const [base, tracked] = [this.at(`${stash}^1`), this.at(stash)];
-    if (!await this.holds(tracked, 'theirs') || !await this.holds(base, 'base')) return [];
+    if (!(await this.holds(tracked, 'theirs')) || !(await this.holds(base, 'base'))) return [];
     const untracked = this.at(`${stash}^3`);
-    const files = await Promise.all((await filesUnder(untracked, EVENTS_FOLDER)).filter(isEventFile).map(async (path) => [path, await untracked.read(path)] as const));
-    return [{ base, ours: await workingSnapshot(this.repo), theirs: overlay(tracked, new Map(files)) }];
+    const files = await Promise.all(
+      (await filesUnder(untracked, EVENTS_FOLDER))
+        .filter(isEventFile)
+        .map(async (path) => [path, await untracked.read(path)] as const),
+    );
+    return [
+      { base, ours: await workingSnapshot(this.repo), theirs: overlay(tracked, new Map(files)) },
+    ];
   }
 
   /** A root commit has one parent here: the empty tree. */
   private async parentsOf(commit: string): Promise<(string | undefined)[]> {
     const parents: string[] = [];
-    for (let parent; (parent = await commitOf(this.repo, `${commit}^${parents.length + 1}`));) parents.push(parent);
+    for (let parent; (parent = await commitOf(this.repo, `${commit}^${parents.length + 1}`));)
+      parents.push(parent);
     return parents.length > 0 ? parents : [undefined];
   }
 
   private async virtualBase([first, ...others]: readonly string[]): Promise<Snapshot> {
     let merged = this.at(first);
     for (const [index, other] of others.entries()) {
-      const base = await this.virtualBase(await mergeBases(this.repo, other, first ?? other, ...others.slice(0, index)));
+      const base = await this.virtualBase(
+        await mergeBases(this.repo, other, first ?? other, ...others.slice(0, index)),
+      );
       merged = await mergeJournals({ base, ours: merged, theirs: this.at(other) });
     }
     return merged;

@@ -1,7 +1,13 @@
 import { oneLine, splitLines, textOf } from '../core/text.js';
 
 export const TAGS = [
-  'openspec-propose', 'openspec-apply-change', 'spec-verify', 'spec-loop', 'openspec-archive-change', 'handoff-save', 'plan-mode',
+  'openspec-propose',
+  'openspec-apply-change',
+  'spec-verify',
+  'spec-loop',
+  'openspec-archive-change',
+  'handoff-save',
+  'plan-mode',
 ] as const;
 export type Tag = (typeof TAGS)[number];
 
@@ -17,7 +23,10 @@ export function isTag(tag: string): tag is Tag {
 }
 
 function localMinute(date: Date): string {
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 16)
+    .replace('T', ' ');
 }
 
 export function formatLine(date: Date, tag: Tag, outcome: string): string {
@@ -26,17 +35,25 @@ export function formatLine(date: Date, tag: Tag, outcome: string): string {
 
 /** Undefined for a line of another shape, which is kept but means nothing to us. */
 export function parseLine(line: string): HistoryLine | undefined {
-  const [, day, minute, tag, outcome = ''] = /^(?:[-*] )?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)\S*\s+(\S+)\s*(.*)$/s.exec(line.replaceAll('\u00a0', ' ').trim()) ?? [];
+  const [, day, minute, tag, outcome = ''] =
+    /^(?:[-*] )?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)\S*\s+(\S+)\s*(.*)$/s.exec(
+      line.replaceAll('\u00a0', ' ').trim(),
+    ) ?? [];
   return tag ? { time: `${day} ${minute}`, tag: tag.toLowerCase(), outcome } : undefined;
 }
 
 /** The non-blank lines of a history file, without the white space that editors add or strip. */
 export function linesOf(bytes: Buffer | undefined): string[] {
-  return splitLines(textOf(bytes)).map((line) => line.trimEnd()).filter(Boolean);
+  return splitLines(textOf(bytes))
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
 }
 
 /** Sorts by time, stably. A line without a time stays behind the line that it followed. */
-export function sortByTime<T>(runs: readonly (readonly T[])[], textOfLine: (line: T) => string): T[] {
+export function sortByTime<T>(
+  runs: readonly (readonly T[])[],
+  textOfLine: (line: T) => string,
+): T[] {
   const timed = runs.flatMap((run) => {
     let time = '';
     return run.map((line) => {
@@ -46,5 +63,7 @@ export function sortByTime<T>(runs: readonly (readonly T[])[], textOfLine: (line
       return { time, line };
     });
   });
-  return timed.sort((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time))).map(({ line }) => line);
+  return timed
+    .sort((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time)))
+    .map(({ line }) => line);
 }

@@ -17,11 +17,19 @@ export interface Log {
 }
 
 export async function readLog(snapshot: Snapshot): Promise<Log> {
-  const read = async (path: string): Promise<string[]> => linesOf(await snapshot.read(path).catch(ignoreUnreadable));
+  const read = async (path: string): Promise<string[]> =>
+    linesOf(await snapshot.read(path).catch(ignoreUnreadable));
   const paths = (await filesUnder(snapshot, FRAGMENTS_FOLDER)).filter(isFragment).sort();
   const files = await Promise.all(paths.map(async (path) => [path, await read(path)] as const));
   // Someone's notes in that folder are no fragment, and must not be folded away.
-  return { main: await read(HISTORY_FILE), fragments: new Map(files.filter(([path, lines]) => OWN_NAME.test(path) || (lines.length > 0 && lines.every(parseLine)))) };
+  return {
+    main: await read(HISTORY_FILE),
+    fragments: new Map(
+      files.filter(
+        ([path, lines]) => OWN_NAME.test(path) || (lines.length > 0 && lines.every(parseLine)),
+      ),
+    ),
+  };
 }
 
 /** The fragments' lines that HISTORY.md lacks, so a fragment that comes back with a stacked branch adds nothing. */
@@ -32,7 +40,13 @@ export function unfoldedLines({ main, fragments }: Log): string[] {
 /** What a new fragment must hold to add `lines`. One that HISTORY.md has already, from the same minute, would pass for folded, so its twin comes along. */
 export function fragmentLines({ main, fragments }: Log, lines: readonly string[]): string[] {
   const added = new Set(lines);
-  return [...subtract(main.filter((line) => added.has(line)), [...fragments.values()].flat()), ...lines];
+  return [
+    ...subtract(
+      main.filter((line) => added.has(line)),
+      [...fragments.values()].flat(),
+    ),
+    ...lines,
+  ];
 }
 
 export function allLines(log: Log): string[] {

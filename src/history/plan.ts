@@ -12,9 +12,14 @@ export function parsePlan(markdown: string): Map<string, string> {
     } else if (marks) {
       fence = marks;
     } else if (/^#{1,3} /.test(line)) {
-      entry = /^### \**([\p{L}\p{N}]+(?:[._-]\d+)*)\**(?: ?[\u2013\u2014:-]|$)/u.exec(line)?.[1]?.toUpperCase();
+      entry = /^### \**([\p{L}\p{N}]+(?:[._-]\d+)*)\**(?: ?[\u2013\u2014:-]|$)/u
+        .exec(line)?.[1]
+        ?.toUpperCase();
     } else if (entry && !states.has(entry)) {
-      const state = /^[-*+] ?\*\*State(?:\*\* ?:|:\*\*) ?[`*_]*([\p{L}\p{N}]+(?:[_-][\p{L}\p{N}]+| progress\b)*)/iu.exec(line)?.[1];
+      const state =
+        /^[-*+] ?\*\*State(?:\*\* ?:|:\*\*) ?[`*_]*([\p{L}\p{N}]+(?:[_-][\p{L}\p{N}]+| progress\b)*)/iu.exec(
+          line,
+        )?.[1];
       if (state) states.set(entry, state.toLowerCase().replace(' ', '-'));
     }
   }

@@ -26,10 +26,16 @@ const parsedLines = new Map<string, Item | undefined>();
 
 export function parseTasks(markdown: string): Task[] {
   if (parsedLines.size > 10_000) parsedLines.clear();
-  const items = splitLines(markdown).map((line) => memoize(parsedLines, line, () => parseItem(line))).filter((item) => item !== undefined);
+  const items = splitLines(markdown)
+    .map((line) => memoize(parsedLines, line, () => parseItem(line)))
+    .filter((item) => item !== undefined);
   const ordinals = countBy(items, (item) => item.ordinal ?? '');
   // The marker of an ordered list is a task's number only if no other task has it.
-  return items.map(({ ordinal, number, text, done }) => ({ number: number ?? (ordinal && ordinals.get(ordinal) === 1 ? ordinal : undefined), text, done }));
+  return items.map(({ ordinal, number, text, done }) => ({
+    number: number ?? (ordinal && ordinals.get(ordinal) === 1 ? ordinal : undefined),
+    text,
+    done,
+  }));
 }
 
 /** From the surest sign that two tasks are one to the weakest. */
@@ -44,14 +50,20 @@ const LIKENESSES: ((task: Task) => string | undefined)[] = [
 const MOST_REWRITTEN = 200;
 
 function sharesMostWords(a: Task, b: Task): boolean {
-  const [first, second] = [a, b].map(({ text }) => new Set(text.toLowerCase().split(' '))) as [Set<string>, Set<string>];
-  return [...first].filter((word) => second.has(word)).length * 2 > Math.min(first.size, second.size);
+  const [first, second] = [a, b].map(({ text }) => new Set(text.toLowerCase().split(' '))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  return (
+    [...first].filter((word) => second.has(word)).length * 2 > Math.min(first.size, second.size)
+  );
 }
 
 /** The tasks that are done in `after` and were not before, however they were reworded, renumbered or moved. */
 export function newlyDone(allBefore: readonly Task[], allAfter: readonly Task[]): Task[] {
   // Most tasks are where and as they were.
-  const isSame = (a: Task, b: Task | undefined): boolean => a.done === b?.done && a.number === b.number && a.text === b.text;
+  const isSame = (a: Task, b: Task | undefined): boolean =>
+    a.done === b?.done && a.number === b.number && a.text === b.text;
   const unpaired = new Set(allBefore.filter((task, index) => !isSame(task, allAfter[index])));
   const after = allAfter.filter((task, index) => !isSame(task, allBefore[index]));
   const earlierSelf = new Map<Task, Task>();

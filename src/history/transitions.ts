@@ -6,9 +6,16 @@ import { changeTransitions, type ReadText } from './changes.js';
 import { parsePlan } from './plan.js';
 import type { Transition } from './transition.js';
 
-async function planTransitions(before: Snapshot, after: Snapshot, readText: ReadText): Promise<Transition[]> {
-  if (!await mayDiffer(before, after, PLAN_FILE)) return [];
-  const [earlier, current] = await Promise.all([readText(before, PLAN_FILE).then(parsePlan), readText(after, PLAN_FILE).then(parsePlan)]);
+async function planTransitions(
+  before: Snapshot,
+  after: Snapshot,
+  readText: ReadText,
+): Promise<Transition[]> {
+  if (!(await mayDiffer(before, after, PLAN_FILE))) return [];
+  const [earlier, current] = await Promise.all([
+    readText(before, PLAN_FILE).then(parsePlan),
+    readText(after, PLAN_FILE).then(parsePlan),
+  ]);
   return [...current].flatMap(([entry, to]): Transition[] => {
     const from = earlier.get(entry);
     return from && from !== to ? [{ tag: 'plan-mode', entry, from, to }] : [];
@@ -16,14 +23,23 @@ async function planTransitions(before: Snapshot, after: Snapshot, readText: Read
 }
 
 async function savedSnapshots(before: Snapshot, after: Snapshot): Promise<Transition[]> {
-  const [was, is] = await Promise.all([itemsByName(before, HANDOFF_FOLDER), itemsByName(after, HANDOFF_FOLDER)]);
+  const [was, is] = await Promise.all([
+    itemsByName(before, HANDOFF_FOLDER),
+    itemsByName(after, HANDOFF_FOLDER),
+  ]);
   return [...is.values()]
-    .filter(({ name, kind }) => kind === 'file' && !was.has(name) && /^HANDOFF-\d+\.md$/i.test(name))
+    .filter(
+      ({ name, kind }) => kind === 'file' && !was.has(name) && /^HANDOFF-\d+\.md$/i.test(name),
+    )
     .map(({ name }) => ({ tag: 'handoff-save', file: name }));
 }
 
 /** The transitions between two snapshots. A file that cannot be understood shows none, and `onUnreadable` hears why. */
-export async function transitionsBetween(before: Snapshot, after: Snapshot, onUnreadable?: (error: UnreadableFile) => void): Promise<Transition[]> {
+export async function transitionsBetween(
+  before: Snapshot,
+  after: Snapshot,
+  onUnreadable?: (error: UnreadableFile) => void,
+): Promise<Transition[]> {
   const readText: ReadText = async (snapshot, path) => {
     try {
       const bytes = await snapshot.read(path);
@@ -35,5 +51,11 @@ export async function transitionsBetween(before: Snapshot, after: Snapshot, onUn
       return '';
     }
   };
-  return (await Promise.all([changeTransitions(before, after, readText), planTransitions(before, after, readText), savedSnapshots(before, after)])).flat();
+  return (
+    await Promise.all([
+      changeTransitions(before, after, readText),
+      planTransitions(before, after, readText),
+      savedSnapshots(before, after),
+    ])
+  ).flat();
 }

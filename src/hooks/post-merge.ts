@@ -6,20 +6,36 @@ import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { DONE } from '../core/hook-codes.js';
 import { logMissed, regenerate, reportIncoming, validate } from './settle.js';
 
-export default async function postMerge(repo: Repository, [squashFlag]: readonly string[]): Promise<number> {
+export default async function postMerge(
+  repo: Repository,
+  [squashFlag]: readonly string[],
+): Promise<number> {
   const isSquash = squashFlag === '1';
-  const [head, start] = await Promise.all([requireCommit(repo, 'HEAD'), requireCommit(repo, isSquash ? 'HEAD' : 'ORIG_HEAD')]);
+  const [head, start] = await Promise.all([
+    requireCommit(repo, 'HEAD'),
+    requireCommit(repo, isSquash ? 'HEAD' : 'ORIG_HEAD'),
+  ]);
   // Git names each merged commit in a variable, and only a fast-forward ends on one of them.
   const isFastForward = !isSquash && `GITHEAD_${head}` in process.env;
   const memo: TreeMemo = new Map();
-  const [before, merged] = [treeSnapshot(repo, start, memo), isSquash ? await indexSnapshot(repo) : treeSnapshot(repo, head, memo)];
+  const [before, merged] = [
+    treeSnapshot(repo, start, memo),
+    isSquash ? await indexSnapshot(repo) : treeSnapshot(repo, head, memo),
+  ];
   const journal = await validate(repo, merged);
   await reportIncoming(repo, before, start, journal);
 
   const { trunk } = journal.options;
-  if (trunk && (isFastForward || await isOffTrunk(repo, trunk))) return DONE;
+  if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return DONE;
   await regenerate(repo, merged, journal);
   if (isFastForward) return DONE;
-  await logMissed(repo, before, isSquash ? await occurrencesBetween(repo, head, merged) : await occurrencesIn(repo, [head, `^${start}`]), journal);
+  await logMissed(
+    repo,
+    before,
+    isSquash
+      ? await occurrencesBetween(repo, head, merged)
+      : await occurrencesIn(repo, [head, `^${start}`]),
+    journal,
+  );
   return DONE;
 }

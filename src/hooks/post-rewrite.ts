@@ -4,7 +4,10 @@ import { DONE } from '../core/hook-codes.js';
 import { regenerate, reportIncoming, validate } from './settle.js';
 
 /** Runs at the end of a rebase; `start` is the commit that was rebased. */
-export default async function postRewrite(repo: Repository, [start = 'ORIG_HEAD']: readonly string[]): Promise<number> {
+export default async function postRewrite(
+  repo: Repository,
+  [start = 'ORIG_HEAD']: readonly string[],
+): Promise<number> {
   const rebased = treeSnapshot(repo, 'HEAD');
   const journal = await validate(repo, rebased);
   await reportIncoming(repo, treeSnapshot(repo, start), start, journal);

@@ -20,7 +20,13 @@ import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
 import { pendingLines } from '../write/abandoned.js';
 import { divertForCommit } from '../write/divert.js';
-import { logForCommit, type PendingCommit, renderForCommit, type Staging, withoutAbandonedLines } from '../write/staged.js';
+import {
+  logForCommit,
+  type PendingCommit,
+  renderForCommit,
+  type Staging,
+  withoutAbandonedLines,
+} from '../write/staged.js';
 import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
 
 /** A merge, a pick or a rebase may bring a reference without its target, and its author cannot help that. */
@@ -30,17 +36,35 @@ function carriesOthersWork(repo: Repository): boolean {
 
 /** The places, as `path:line`, of the lines that no parent has in that file. */
 function newLines(edits: readonly Edit[]): Set<string> {
-  return new Set(edits.flatMap(({ path, before, after }) => {
-    const old = new Set(before.flatMap((bytes) => splitLines(textOf(bytes))));
-    return splitLines(textOf(after)).flatMap((text, index) => (old.has(text) ? [] : [`${path}:${index + 1}`]));
-  }));
+  return new Set(
+    edits.flatMap(({ path, before, after }) => {
+      const old = new Set(before.flatMap((bytes) => splitLines(textOf(bytes))));
+      return splitLines(textOf(after)).flatMap((text, index) =>
+        old.has(text) ? [] : [`${path}:${index + 1}`],
+      );
+    }),
+  );
 }
 
-async function judge(repo: Repository, journal: Journal, parents: readonly Snapshot[], edits: readonly Edit[]): Promise<Verdict> {
-  const written = journal.findings.some(({ rule }) => rule === 'unknown-reference') && !carriesOthersWork(repo) ? newLines(edits) : undefined;
-  const mayBlock = (finding: Finding): boolean => isInvalid(finding) || (finding.rule === 'unknown-reference' && written?.has(`${finding.path}:${finding.line}`) === true);
+async function judge(
+  repo: Repository,
+  journal: Journal,
+  parents: readonly Snapshot[],
+  edits: readonly Edit[],
+): Promise<Verdict> {
+  const written =
+    journal.findings.some(({ rule }) => rule === 'unknown-reference') && !carriesOthersWork(repo)
+      ? newLines(edits)
+      : undefined;
+  const mayBlock = (finding: Finding): boolean =>
+    isInvalid(finding) ||
+    (finding.rule === 'unknown-reference' &&
+      written?.has(`${finding.path}:${finding.line}`) === true);
   const { errors, warnings } = await judgeAgainst(repo, journal, parents, mayBlock);
-  return { errors: [...errors, ...(await newSecrets([edits], journal.options.allowSecrets)).flat()], warnings };
+  return {
+    errors: [...errors, ...(await newSecrets([edits], journal.options.allowSecrets)).flat()],
+    warnings,
+  };
 }
 
 /** A file that cannot be written must neither block the commit nor cost it the other file. */
@@ -53,12 +77,21 @@ function goOn(error: unknown): Staging {
 /** The lock is for the history, which is read and then written. HANDOFF.md is replaced in one step, and nothing is lost with it. */
 async function complete(repo: Repository, commit: PendingCommit): Promise<void> {
   const { trunk } = commit.journal.options;
-  if (trunk && await isOffTrunk(repo, trunk)) {
-    return withWriteLock(repo, async () => stage(repo, await divertForCommit(repo, await withoutAbandonedLines(repo, commit), trunk)));
+  if (trunk && (await isOffTrunk(repo, trunk))) {
+    return withWriteLock(repo, async () =>
+      stage(repo, await divertForCommit(repo, await withoutAbandonedLines(repo, commit), trunk)),
+    );
   }
   const touchesHistory = commit.occurrences.length > 0 || (await pendingLines(repo)).length > 0;
-  const log = async (): Promise<Staging> => logForCommit(repo, await withoutAbandonedLines(repo, commit));
-  return stage(repo, new Map([...await renderForCommit(repo, commit).catch(goOn), ...touchesHistory ? await withWriteLock(repo, log).catch(goOn) : []]));
+  const log = async (): Promise<Staging> =>
+    logForCommit(repo, await withoutAbandonedLines(repo, commit));
+  return stage(
+    repo,
+    new Map([
+      ...(await renderForCommit(repo, commit).catch(goOn)),
+      ...(touchesHistory ? await withWriteLock(repo, log).catch(goOn) : []),
+    ]),
+  );
 }
 
 /** The shell sends the index as a tree id on one line, and later the unstaged files under `.handoff/events/`. */
@@ -66,26 +99,49 @@ function readInput(): { tree: string; unstaged(): string[] } {
   const start = Buffer.alloc(128);
   const received = start.subarray(0, readSync(0, start));
   const end = received.indexOf('\n');
-  return { tree: received.toString('latin1', 0, end), unstaged: () => Buffer.concat([received.subarray(end + 1), readFileSync(0)]).toString().split('\0') };
+  return {
+    tree: received.toString('latin1', 0, end),
+    unstaged: () =>
+      Buffer.concat([received.subarray(end + 1), readFileSync(0)])
+        .toString()
+        .split('\0'),
+  };
 }
 
 export default async function preCommit(repo: Repository): Promise<number> {
   const input = readInput();
   const memo: TreeMemo = new Map();
   const [index, head] = [treeSnapshot(repo, input.tree, memo), treeSnapshot(repo, 'HEAD', memo)];
-  const parents = [head, ...repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo))] as const;
-  const [journal, edits, parent] = await Promise.all([readJournal(repo, index), editsOf(parents, index), commitOf(repo, 'HEAD')]);
+  const parents = [
+    head,
+    ...repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo)),
+  ] as const;
+  const [journal, edits, parent] = await Promise.all([
+    readJournal(repo, index),
+    editsOf(parents, index),
+    commitOf(repo, 'HEAD'),
+  ]);
   const verdict = await judge(repo, journal, parents, edits);
   await printVerdict('stderr', verdict);
   if (verdict.errors.length > 0) {
     note('commit refused: mend the above, stage it with `git add`, and commit again');
     return STOP;
   }
-  if (isReadOnly() || await index.version(HANDOFF_FOLDER) === undefined) return PASS_ON;
+  if (isReadOnly() || (await index.version(HANDOFF_FOLDER)) === undefined) return PASS_ON;
 
   const addsEvents = edits.some(({ path, before }) => isEventFile(path) && before.length === 0);
-  await complete(repo, { head, index, working: await workingSnapshot(repo), journal, addsEvents, occurrences: await occurrencesBetween(repo, parent, index, head) });
+  await complete(repo, {
+    head,
+    index,
+    working: await workingSnapshot(repo),
+    journal,
+    addsEvents,
+    occurrences: await occurrencesBetween(repo, parent, index, head),
+  });
   const unstaged = [...new Set(input.unstaged())].filter(isEventFile);
-  if (unstaged.length > 0) note(`not staged, so not in this commit: ${listSome(unstaged)}; \`git add .handoff\` takes them in`);
+  if (unstaged.length > 0)
+    note(
+      `not staged, so not in this commit: ${listSome(unstaged)}; \`git add .handoff\` takes them in`,
+    );
   return DONE;
 }

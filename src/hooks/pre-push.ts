@@ -12,8 +12,14 @@ import { note } from '../terminal/output.js';
 import { DONE, STOP } from '../core/hook-codes.js';
 
 /** Git gives one line for each ref: `<local ref> <local id> <remote ref> <remote id>`, with zeros for a side that has none. */
-export default async function prePush(repo: Repository, [remote = '']: readonly string[]): Promise<number> {
-  const updates = readFileSync(0, 'utf8').split('\n').filter(Boolean).map((line) => line.split(' ').slice(-3));
+export default async function prePush(
+  repo: Repository,
+  [remote = '']: readonly string[],
+): Promise<number> {
+  const updates = readFileSync(0, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split(' ').slice(-3));
   const uncommitted = uncommittedEventFiles(repo);
   const judged = new Set<string>();
   const refused: string[] = [];
@@ -23,14 +29,29 @@ export default async function prePush(repo: Repository, [remote = '']: readonly 
     if (!tip || judged.has(`${tip} ${remoteTip}`)) continue;
     judged.add(`${tip} ${remoteTip}`);
     const [branch, remoteBranches] = [branchOfRef(ref), `--remotes=${remote}/*`];
-    const otherBranches = [`--exclude=${remote}/${branch}`, `--exclude=${remote}/HEAD`, remoteBranches];
+    const otherBranches = [
+      `--exclude=${remote}/${branch}`,
+      `--exclude=${remote}/HEAD`,
+      remoteBranches,
+    ];
     const replaces = branch && remoteTip ? { commit: remoteTip, otherBranches } : undefined;
-    const verdict = await judgeRange(repo, { tip, published: [remoteBranches, ...(remoteTip ? [remoteTip] : [])], replaces });
+    const verdict = await judgeRange(repo, {
+      tip,
+      published: [remoteBranches, ...(remoteTip ? [remoteTip] : [])],
+      replaces,
+    });
     await printVerdict('stderr', verdict);
     if (verdict.errors.length > 0) refused.push(ref.replace(/^refs\/(?:heads|tags)\//, ''));
   }
   const left = await uncommitted;
-  if (left.length > 0 && await treeSnapshot(repo, 'HEAD').version(HANDOFF_FOLDER).catch(ignoreUnreadable)) note(`uncommitted events stay behind: ${listSome(left)}; \`git handoff sync --commit\` commits them`);
-  if (refused.length > 0) note(`push of ${listSome(refused)} refused: mend the above and push again`);
+  if (
+    left.length > 0 &&
+    (await treeSnapshot(repo, 'HEAD').version(HANDOFF_FOLDER).catch(ignoreUnreadable))
+  )
+    note(
+      `uncommitted events stay behind: ${listSome(left)}; \`git handoff sync --commit\` commits them`,
+    );
+  if (refused.length > 0)
+    note(`push of ${listSome(refused)} refused: mend the above and push again`);
   return refused.length > 0 ? STOP : DONE;
 }

@@ -33,34 +33,71 @@ export async function validate(repo: Repository, snapshot: Snapshot): Promise<Jo
 /** Git applies an autostash after these hooks, and would fail on a file that both had modified. */
 async function mayWrite(repo: Repository, path: string): Promise<boolean> {
   for (const stash of autostashes(repo)) {
-    const [stashed, original] = await Promise.all([stash, `${stash}^1`].map((revision) => treeSnapshot(repo, revision).read(path).catch(ignoreUnreadable)));
+    const [stashed, original] = await Promise.all(
+      [stash, `${stash}^1`].map((revision) =>
+        treeSnapshot(repo, revision).read(path).catch(ignoreUnreadable),
+      ),
+    );
     if (!sameBytes(stashed, original)) return false;
   }
   return !isReadOnly();
 }
 
 /** Regenerates the working copy if the HANDOFF.md of `committed` is not the render of its journal. */
-export async function regenerate(repo: Repository, committed: Snapshot, journal: Journal): Promise<void> {
+export async function regenerate(
+  repo: Repository,
+  committed: Snapshot,
+  journal: Journal,
+): Promise<void> {
   const finding = await handoffFinding(committed, journal, 'run `git handoff sync --commit`');
-  if (!finding || !await isRenderedHere(repo, journal)) return;
-  if (finding.rule === 'stale' && await mayWrite(repo, HANDOFF_FILE) && await withWriteLock(repo, () => refreshIfPossible(repo))) {
-    note(`${HANDOFF_FILE} was stale, so the working copy is regenerated. Commit it with \`git handoff sync --commit\`, or drop it with \`git restore ${HANDOFF_FILE}\`: left modified, it stops the next pull`);
+  if (!finding || !(await isRenderedHere(repo, journal))) return;
+  if (
+    finding.rule === 'stale' &&
+    (await mayWrite(repo, HANDOFF_FILE)) &&
+    (await withWriteLock(repo, () => refreshIfPossible(repo)))
+  ) {
+    note(
+      `${HANDOFF_FILE} was stale, so the working copy is regenerated. Commit it with \`git handoff sync --commit\`, or drop it with \`git restore ${HANDOFF_FILE}\`: left modified, it stops the next pull`,
+    );
   } else {
     await warn([finding]);
   }
 }
 
-export async function logMissed(repo: Repository, before: Snapshot, occurrences: readonly Occurrence[], { options }: Journal): Promise<void> {
-  if (occurrences.length === 0 || !await mayWrite(repo, HISTORY_FILE)) return;
-  const logged = await withWriteLock(repo, async () => logOccurrences(repo, await workingSnapshot(repo), before, occurrences, options));
-  if (logged > 0) note(`logged ${plural(logged, 'transition')} in the working tree's history; commit it with \`git handoff sync --commit\``);
+export async function logMissed(
+  repo: Repository,
+  before: Snapshot,
+  occurrences: readonly Occurrence[],
+  { options }: Journal,
+): Promise<void> {
+  if (occurrences.length === 0 || !(await mayWrite(repo, HISTORY_FILE))) return;
+  const logged = await withWriteLock(repo, async () =>
+    logOccurrences(repo, await workingSnapshot(repo), before, occurrences, options),
+  );
+  if (logged > 0)
+    note(
+      `logged ${plural(logged, 'transition')} in the working tree's history; commit it with \`git handoff sync --commit\``,
+    );
 }
 
 /** Says in a few lines which blockers, actions and decisions came in or closed since the revision `from`. */
-export async function reportIncoming(repo: Repository, before: Snapshot, from: string, journal: Journal): Promise<void> {
+export async function reportIncoming(
+  repo: Repository,
+  before: Snapshot,
+  from: string,
+  journal: Journal,
+): Promise<void> {
   const earlier = await readJournal(repo, before);
   if (earlier.fingerprint === journal.fingerprint) return;
-  const lines = describeDiff(diffStates(reduceState(earlier.entries), reduceState(journal.entries), ['blockers', 'actions', 'decisions']));
-  for (const line of await maskSecrets(lines.slice(0, REPORT_LINES), journal.options.allowSecrets)) note(line);
-  if (lines.length > REPORT_LINES) note(`and ${lines.length - REPORT_LINES} more: \`git handoff diff ${from.slice(0, 12)}\``);
+  const lines = describeDiff(
+    diffStates(reduceState(earlier.entries), reduceState(journal.entries), [
+      'blockers',
+      'actions',
+      'decisions',
+    ]),
+  );
+  for (const line of await maskSecrets(lines.slice(0, REPORT_LINES), journal.options.allowSecrets))
+    note(line);
+  if (lines.length > REPORT_LINES)
+    note(`and ${lines.length - REPORT_LINES} more: \`git handoff diff ${from.slice(0, 12)}\``);
 }

@@ -11,7 +11,11 @@ const TRACKED = '.gitattributes';
 /** For each driver: the pattern that selects it, and one path that must get it. */
 export const DRIVER_PATHS = [
   { driver: 'handoff', pattern: `/${HANDOFF_FILE}`, sample: HANDOFF_FILE },
-  { driver: 'handoff-events', pattern: `/${EVENTS_FOLDER}/**/*.jsonl`, sample: `${EVENTS_FOLDER}/2026-01/batch.jsonl` },
+  {
+    driver: 'handoff-events',
+    pattern: `/${EVENTS_FOLDER}/**/*.jsonl`,
+    sample: `${EVENTS_FOLDER}/2026-01/batch.jsonl`,
+  },
   { driver: 'handoff-history', pattern: `/${HISTORY_FILE}`, sample: HISTORY_FILE },
 ];
 
@@ -21,12 +25,22 @@ function localFile(repo: Repository): string {
 
 /** `info/attributes` outranks `.gitattributes`, and holds on branches from before the install too. */
 export function planLocalAttributes(repo: Repository): Step[] {
-  return planBlock('the merge attributes in info/attributes', localFile(repo), DRIVER_PATHS.map(({ driver, pattern }) => `${pattern} merge=${driver}`), 'end');
+  return planBlock(
+    'the merge attributes in info/attributes',
+    localFile(repo),
+    DRIVER_PATHS.map(({ driver, pattern }) => `${pattern} merge=${driver}`),
+    'end',
+  );
 }
 
 export function planTrackedAttributes(repo: Repository): Step[] {
   refuseLinks(repo.root, TRACKED);
-  return planBlock(`the merge attributes in ${TRACKED}`, join(repo.root, TRACKED), packageText(ATTRIBUTES_EXAMPLE), 'end');
+  return planBlock(
+    `the merge attributes in ${TRACKED}`,
+    join(repo.root, TRACKED),
+    packageText(ATTRIBUTES_EXAMPLE),
+    'end',
+  );
 }
 
 export function planAttributesRemoval(repo: Repository, localOnly: boolean): Step[] {

@@ -9,15 +9,31 @@ export function rawTextOf(file: string): string {
 }
 
 /** `block` is either text that has its markers, or lines to put between them. */
-export function planBlock(topic: string, file: string, block: string | string[], position: 'top' | 'end', mode?: number): Step[] {
-  if (statOf(file)?.isSymbolicLink()) throw new Refusal(`${file} is a symbolic link, which is never written through; replace it with a real file`);
+export function planBlock(
+  topic: string,
+  file: string,
+  block: string | string[],
+  position: 'top' | 'end',
+  mode?: number,
+): Step[] {
+  if (statOf(file)?.isSymbolicLink())
+    throw new Refusal(
+      `${file} is a symbolic link, which is never written through; replace it with a real file`,
+    );
   const text = Buffer.from(typeof block === 'string' ? block : marked(block)).toString('latin1');
-  return ensureFile(topic, file, Buffer.from(withBlock(rawTextOf(file), text, position), 'latin1'), mode);
+  return ensureFile(
+    topic,
+    file,
+    Buffer.from(withBlock(rawTextOf(file), text, position), 'latin1'),
+    mode,
+  );
 }
 
 /** A file that held nothing else goes too. */
 export function planBlockRemoval(topic: string, file: string): Step[] {
   const text = rawTextOf(file);
   const rest = withoutBlock(text);
-  return hasBlock(text) ? ensureFile(topic, file, rest === '' ? undefined : Buffer.from(rest, 'latin1')) : [];
+  return hasBlock(text)
+    ? ensureFile(topic, file, rest === '' ? undefined : Buffer.from(rest, 'latin1'))
+    : [];
 }

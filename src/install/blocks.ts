@@ -16,9 +16,14 @@ export function withBlock(text: string, block: string, position: 'top' | 'end'):
   const lines = block.trimEnd().replace(/\r?\n/g, ending);
   if (BLOCK.test(text)) return text.replace(BLOCK, () => lines);
   // At the top means after the interpreter line, and after the line with which husky before version 9 restarts the script.
-  const head = position === 'end' ? text : /^(?:#!.*\r?\n?)?(?:\s*\. .*husky\.sh"?\r?\n?)?/.exec(text)?.[0] ?? '';
+  const head =
+    position === 'end'
+      ? text
+      : (/^(?:#!.*\r?\n?)?(?:\s*\. .*husky\.sh"?\r?\n?)?/.exec(text)?.[0] ?? '');
   // A file without a final newline stays so, which lets removal give the same bytes back.
-  return head === '' || head.endsWith('\n') ? head + lines + ending + text.slice(head.length) : head + ending + lines;
+  return head === '' || head.endsWith('\n')
+    ? head + lines + ending + text.slice(head.length)
+    : head + ending + lines;
 }
 
 export function withoutBlock(text: string): string {

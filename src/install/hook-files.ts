@@ -21,7 +21,8 @@ export function keptFolderOf(folder: string): string {
 
 /** Fills in one of the templates in hooks/. */
 export function blockFor(template: 'shim' | 'call', hook: string, folder = ''): string {
-  return packageText(`hooks/${template}.template`).replace(/^(?:#!.*\n|# shellcheck .*\n)*/, '')
+  return packageText(`hooks/${template}.template`)
+    .replace(/^(?:#!.*\n|# shellcheck .*\n)*/, '')
     .replace('@HOOK@', hook)
     .replace(': @FIND_HOME@', () => FIND_HOME)
     .replace('@FOLDER@', () => basename(folder).replaceAll("'", "'\\''"));
@@ -35,14 +36,24 @@ export function slotOf(folder: string, hook: string): string {
 
 /** Moves a hook that can no longer run to where nothing overwrites it. */
 function retire(repo: Repository, file: string): Step {
-  const saved = join(repo.gitFolders.common, SAVED_FOLDER, copyName(file, readIfFile(file) ?? Buffer.from(readlinkSync(file))));
-  return moveFile(`a displaced ${basename(file)} hook, saved as ${relative(repo.root, saved)}`, file, saved);
+  const saved = join(
+    repo.gitFolders.common,
+    SAVED_FOLDER,
+    copyName(file, readIfFile(file) ?? Buffer.from(readlinkSync(file))),
+  );
+  return moveFile(
+    `a displaced ${basename(file)} hook, saved as ${relative(repo.root, saved)}`,
+    file,
+    saved,
+  );
 }
 
 /** lefthook keeps a hook that it replaces as `<hook>.old`, and refuses to install while one is there. */
 function planLeftoverRemoval(topic: string, file: string): Step[] {
   const text = rawTextOf(file);
-  return hasBlock(text) && withoutBlock(text) === INTERPRETER ? [putFile(topic, file, undefined)] : [];
+  return hasBlock(text) && withoutBlock(text) === INTERPRETER
+    ? [putFile(topic, file, undefined)]
+    : [];
 }
 
 export function planShims(repo: Repository, { path: folder, kind }: HooksFolder): Step[] {
@@ -54,13 +65,16 @@ export function planShims(repo: Repository, { path: folder, kind }: HooksFolder)
     if (!statOf(slot)) return [putFile(topic, slot, INTERPRETER + block, EXECUTABLE)];
     const chained = `${topic}, which first runs the existing one, now in ${relative(repo.root, keptFolder)}/`;
     // A program that installs its hook again only brings a new copy of what is kept.
-    const displaced = statOf(kept) && rawTextOf(kept) !== rawTextOf(slot) ? [retire(repo, kept)] : [];
+    const displaced =
+      statOf(kept) && rawTextOf(kept) !== rawTextOf(slot) ? [retire(repo, kept)] : [];
     return [
       ...displaced,
       moveFile(chained, slot, kept),
       putFile(chained, slot, INTERPRETER + block, EXECUTABLE),
       ...planLeftoverRemoval(chained, `${slot}.old`),
-      ...(kind === 'tracked' ? ensureFile(chained, join(keptFolder, '.gitignore'), KEPT_IGNORES) : []),
+      ...(kind === 'tracked'
+        ? ensureFile(chained, join(keptFolder, '.gitignore'), KEPT_IGNORES)
+        : []),
     ];
   });
 }
@@ -71,11 +85,15 @@ function planRestore(repo: Repository, folder: string, hook: string): Step[] {
   const leftover = planLeftoverRemoval(topic, `${slot}.old`);
   const rest = withoutBlock(text);
   const isJustShim = hasBlock(text) && rest.trim() === INTERPRETER.trim();
-  const unshim = hasBlock(text) ? [putFile(topic, slot, isJustShim ? undefined : Buffer.from(rest, 'latin1'))] : [];
+  const unshim = hasBlock(text)
+    ? [putFile(topic, slot, isJustShim ? undefined : Buffer.from(rest, 'latin1'))]
+    : [];
   if (!statOf(kept)) return [...leftover, ...unshim];
   if (isJustShim || !statOf(slot)) return [...leftover, ...unshim, moveFile(topic, kept, slot)];
   // Two hooks want one place. The one that ran first gets it, unless another program has taken it over since.
-  return hasBlock(text) ? [...leftover, ...unshim, retire(repo, slot), moveFile(topic, kept, slot)] : [...leftover, retire(repo, kept)];
+  return hasBlock(text)
+    ? [...leftover, ...unshim, retire(repo, slot), moveFile(topic, kept, slot)]
+    : [...leftover, retire(repo, kept)];
 }
 
 export function planShimRemoval(repo: Repository, folder: string): Step[] {
@@ -88,7 +106,9 @@ export async function clearKeptFolder(folder: string): Promise<void> {
   const names = unlessMissing(() => readdirSync(keptFolder));
   for (const name of names ?? []) {
     const file = join(keptFolder, name);
-    const isOurs = statOf(file)?.isSymbolicLink() ? [`../${basename(folder)}/${name}`, ...HOOKS].includes(readlinkSync(file)) : rawTextOf(file) === KEPT_IGNORES;
+    const isOurs = statOf(file)?.isSymbolicLink()
+      ? [`../${basename(folder)}/${name}`, ...HOOKS].includes(readlinkSync(file))
+      : rawTextOf(file) === KEPT_IGNORES;
     if (isOurs) rmSync(file);
     else if (!statOf(join(folder, name))) await moveFile('', file, join(folder, name)).apply();
   }

@@ -29,5 +29,8 @@ export function describeFolder(repo: Repository, folder: string): HooksFolder {
 }
 
 export async function findHooksFolder(repo: Repository): Promise<HooksFolder> {
-  return describeFolder(repo, await repo.git(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']));
+  return describeFolder(
+    repo,
+    await repo.git(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
+  );
 }

@@ -7,20 +7,35 @@ import { HOOKS } from './git-config.js';
 import { blockFor } from './hook-files.js';
 import type { Step } from './steps.js';
 
-export const HUSKY_GAP = 'husky runs no hook in a new worktree until `npx husky` has run there; git 2.54 or newer closes that gap';
+export const HUSKY_GAP =
+  'husky runs no hook in a new worktree until `npx husky` has run there; git 2.54 or newer closes that gap';
 
 /** At the top of each file, where no `exit` of the user's can come first. */
 export function planHusky(repo: Repository, generatedFolder: string): Step[] {
   const folder = dirname(generatedFolder);
-  return HOOKS.flatMap((hook) => planBlock(`the call in ${relative(repo.root, join(folder, hook))}`, join(folder, hook), blockFor('call', hook), 'top'));
+  return HOOKS.flatMap((hook) =>
+    planBlock(
+      `the call in ${relative(repo.root, join(folder, hook))}`,
+      join(folder, hook),
+      blockFor('call', hook),
+      'top',
+    ),
+  );
 }
 
 export function planHuskyRemoval(repo: Repository, folder: string): Step[] {
-  return HOOKS.flatMap((hook) => planBlockRemoval(`the call in ${relative(repo.root, join(folder, hook))}`, join(folder, hook)));
+  return HOOKS.flatMap((hook) =>
+    planBlockRemoval(`the call in ${relative(repo.root, join(folder, hook))}`, join(folder, hook)),
+  );
 }
 
 /** The worktrees in which git finds no hooks, because husky has not generated them there. */
-export async function worktreesWithoutHusky(repo: Repository, generatedFolder: string): Promise<string[]> {
+export async function worktreesWithoutHusky(
+  repo: Repository,
+  generatedFolder: string,
+): Promise<string[]> {
   const folder = relative(repo.root, generatedFolder);
-  return (await worktreesOf(repo)).flatMap((worktree) => worktree.repo?.root ?? []).filter((root) => !existsSync(join(root, folder, 'pre-commit')));
+  return (await worktreesOf(repo))
+    .flatMap((worktree) => worktree.repo?.root ?? [])
+    .filter((root) => !existsSync(join(root, folder, 'pre-commit')));
 }

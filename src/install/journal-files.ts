@@ -25,17 +25,35 @@ export interface JournalChoices {
 }
 
 /** The config with the trunk set. Without a journal that is the rc file, since a config.json would start one. */
-async function withTrunk(working: Snapshot, planned: ReadonlyMap<string, Buffer>, hasJournal: boolean, trunk: string): Promise<[string, Buffer][]> {
+async function withTrunk(
+  working: Snapshot,
+  planned: ReadonlyMap<string, Buffer>,
+  hasJournal: boolean,
+  trunk: string,
+): Promise<[string, Buffer][]> {
   const path = hasJournal ? CONFIG_FILE : RC_FILES[0];
-  const config = jsonValueOf(textOf(planned.get(path) ?? await working.read(path)) || '{}');
-  if (!isRecord(config)) throw new Refusal(`${path}:1: not a JSON object; mend it, then install again`);
+  const config = jsonValueOf(textOf(planned.get(path) ?? (await working.read(path))) || '{}');
+  if (!isRecord(config))
+    throw new Refusal(`${path}:1: not a JSON object; mend it, then install again`);
   const options = hasJournal ? config.hooks : config;
   if (isRecord(options) && options.trunk === trunk) return [];
-  return [[path, jsonFile(hasJournal ? { ...config, hooks: { ...(isRecord(options) && options), trunk } } : { ...config, trunk })]];
+  return [
+    [
+      path,
+      jsonFile(
+        hasJournal
+          ? { ...config, hooks: { ...(isRecord(options) && options), trunk } }
+          : { ...config, trunk },
+      ),
+    ],
+  ];
 }
 
 /** The files of the work tree that `install` writes, apart from attributes and hooks. */
-export async function planJournalFiles(repo: Repository, { adopt, trunk, localOnly }: JournalChoices): Promise<{ steps: Step[]; startsJournal: boolean; trunk: string | undefined }> {
+export async function planJournalFiles(
+  repo: Repository,
+  { adopt, trunk, localOnly }: JournalChoices,
+): Promise<{ steps: Step[]; startsJournal: boolean; trunk: string | undefined }> {
   const working = await workingSnapshot(repo);
   const journal = await readJournal(repo, working);
   const handoff = await working.read(HANDOFF_FILE);
@@ -43,22 +61,40 @@ export async function planJournalFiles(repo: Repository, { adopt, trunk, localOn
   const hasJournal = startsJournal || journal.exists;
   const files = startsJournal ? await starterFiles(working) : new Map<string, Buffer>();
   if (hasJournal && !adopt) refuseHandWritten(handoff);
-  if (hasJournal && handoff && isHandWritten(handoff)) files.set(`${ARCHIVE_FOLDER}/${copyName('HANDOFF', handoff, '.md')}`, handoff);
+  if (hasJournal && handoff && isHandWritten(handoff))
+    files.set(`${ARCHIVE_FOLDER}/${copyName('HANDOFF', handoff, '.md')}`, handoff);
   if (trunk !== undefined) {
     // On a trunk that does not exist, HANDOFF.md would silently never be rendered again.
-    if (!isBranchName(trunk) || (await isOffTrunk(repo, trunk) && (await tipsOf(repo, trunk)).length === 0)) {
-      throw new Refusal(`there is no branch "${trunk}" here; give --trunk the plain name of the branch that pull requests merge into`);
+    if (
+      !isBranchName(trunk) ||
+      ((await isOffTrunk(repo, trunk)) && (await tipsOf(repo, trunk)).length === 0)
+    ) {
+      throw new Refusal(
+        `there is no branch "${trunk}" here; give --trunk the plain name of the branch that pull requests merge into`,
+      );
     }
-    for (const [path, bytes] of await withTrunk(working, files, hasJournal, trunk)) files.set(path, bytes);
-    if (!await working.read(FRAGMENTS_README)) files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
+    for (const [path, bytes] of await withTrunk(working, files, hasJournal, trunk))
+      files.set(path, bytes);
+    if (!(await working.read(FRAGMENTS_README)))
+      files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
   }
   const render = files.size > 0 ? await renderWith(repo, working, files) : undefined;
   if (render) files.set(HANDOFF_FILE, Buffer.from(render));
 
   for (const path of files.keys()) refuseLinks(repo.root, path);
-  const tracked = localOnly && files.size > 0 ? await repo.git(['ls-files', '--', ...files.keys()]) : '';
-  if (tracked) throw new Refusal(`this would change ${tracked.split('\n').join(' and ')}, and a --local install changes no tracked file`);
-  const rescue: Step = { topic: HANDOFF_FILE, apply: () => rescueEdits(repo, handoff).then(() => () => undefined) };
-  const steps = [...(render ? [rescue] : []), ...[...files].flatMap(([path, bytes]) => ensureFile(path, join(repo.root, path), bytes))];
+  const tracked =
+    localOnly && files.size > 0 ? await repo.git(['ls-files', '--', ...files.keys()]) : '';
+  if (tracked)
+    throw new Refusal(
+      `this would change ${tracked.split('\n').join(' and ')}, and a --local install changes no tracked file`,
+    );
+  const rescue: Step = {
+    topic: HANDOFF_FILE,
+    apply: () => rescueEdits(repo, handoff).then(() => () => undefined),
+  };
+  const steps = [
+    ...(render ? [rescue] : []),
+    ...[...files].flatMap(([path, bytes]) => ensureFile(path, join(repo.root, path), bytes)),
+  ];
   return { steps, startsJournal, trunk: trunk ?? journal.options.trunk };
 }

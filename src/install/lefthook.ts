@@ -17,20 +17,37 @@ function excludeFile(repo: Repository): string {
 }
 
 function jobFor(hook: string): string[] {
-
-  const run = `f="$(git rev-parse --git-common-dir)/handoff-hooks/hooks/fallback"; [ ! -f "$f" ] || sh "$f" ${hook} ${hook === 'pre-commit' ? '' : '{1}'}`.trimEnd();
-  return [`${hook}:`, '  commands:', '    handoff-hooks:', `      run: '${run}'`, ...(hook === 'pre-push' ? ['      use_stdin: true'] : [])];
+  const run =
+    `f="$(git rev-parse --git-common-dir)/handoff-hooks/hooks/fallback"; [ ! -f "$f" ] || sh "$f" ${hook} ${hook === 'pre-commit' ? '' : '{1}'}`.trimEnd();
+  return [
+    `${hook}:`,
+    '  commands:',
+    '    handoff-hooks:',
+    `      run: '${run}'`,
+    ...(hook === 'pre-push' ? ['      use_stdin: true'] : []),
+  ];
 }
 
 export function planLefthook(repo: Repository, folder: string): Step[] {
-  const managed = HOOKS.filter((hook) => [folder, keptFolderOf(folder)].some((place) => rawTextOf(join(place, hook)).includes('LEFTHOOK')));
+  const managed = HOOKS.filter((hook) =>
+    [folder, keptFolderOf(folder)].some((place) =>
+      rawTextOf(join(place, hook)).includes('LEFTHOOK'),
+    ),
+  );
   const file = join(repo.root, LOCAL_CONFIG);
-  const localConfigs = [repo.root, join(repo.root, '.config')].flatMap((place) => unlessMissing(() => readdirSync(place)) ?? []).filter((name) => /^\.?lefthook-local\./.test(name));
+  const localConfigs = [repo.root, join(repo.root, '.config')]
+    .flatMap((place) => unlessMissing(() => readdirSync(place)) ?? [])
+    .filter((name) => /^\.?lefthook-local\./.test(name));
   // lefthook reads one such file, and the user's own is not ours to edit.
   if (managed.length === 0 || (localConfigs.length > 0 && !hasBlock(rawTextOf(file)))) return [];
-  return [...planBlock(TOPIC, file, managed.flatMap(jobFor), 'end'), ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`], 'end')];
+  return [
+    ...planBlock(TOPIC, file, managed.flatMap(jobFor), 'end'),
+    ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`], 'end'),
+  ];
 }
 
 export function planLefthookRemoval(repo: Repository): Step[] {
-  return [join(repo.root, LOCAL_CONFIG), excludeFile(repo)].flatMap((file) => planBlockRemoval(`the calls in ${LOCAL_CONFIG}`, file));
+  return [join(repo.root, LOCAL_CONFIG), excludeFile(repo)].flatMap((file) =>
+    planBlockRemoval(`the calls in ${LOCAL_CONFIG}`, file),
+  );
 }

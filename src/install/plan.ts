@@ -21,7 +21,11 @@ export interface Site {
 
 export async function surveySite(repo: Repository, localOnly = false): Promise<Site> {
   const config = await GitConfig.open(repo);
-  return { config, folder: await findHooksFolder(repo), localOnly: localOnly || config.isLocalOnly };
+  return {
+    config,
+    folder: await findHooksFolder(repo),
+    localOnly: localOnly || config.isLocalOnly,
+  };
 }
 
 function mayWriteHooks({ folder: { kind }, localOnly }: Site): boolean {
@@ -35,22 +39,43 @@ export function callerOf({ folder: { kind, path } }: Site, hook: string): string
 
 /** What the user must add by hand, because the hooks folder is not ours to write and git has no other way to run a hook. */
 export function manualInstructions(site: Site): string[] {
-  const missing = mayWriteHooks(site) || site.config.runsConfigHooks ? [] : HOOKS.filter((hook) => !hasBlock(rawTextOf(callerOf(site, hook))));
+  const missing =
+    mayWriteHooks(site) || site.config.runsConfigHooks
+      ? []
+      : HOOKS.filter((hook) => !hasBlock(rawTextOf(callerOf(site, hook))));
   if (missing.length === 0) return [];
-  const reason = site.folder.kind === 'outside' ? 'is outside this repository, where nothing is ever written' : 'is tracked, and a --local install changes no tracked file';
+  const reason =
+    site.folder.kind === 'outside'
+      ? 'is outside this repository, where nothing is ever written'
+      : 'is tracked, and a --local install changes no tracked file';
   return [
     `The hooks will not run: core.hooksPath ${reason}.`,
     'Use git 2.54 or newer, or put these lines at the top of each file, after "#!/bin/sh", and make it executable:',
-    ...missing.flatMap((hook) => ['', `${callerOf(site, hook)}:`, blockFor('call', hook).trimEnd()]),
+    ...missing.flatMap((hook) => [
+      '',
+      `${callerOf(site, hook)}:`,
+      blockFor('call', hook).trimEnd(),
+    ]),
   ];
 }
 
 /** Everything that makes the hooks and drivers run in this clone. The runtime comes first, so that nothing points at a missing one. */
 export function planMachinery(repo: Repository, site: Site, pinNode: boolean): Step[] {
   const { config, folder, localOnly } = site;
-  const hooks = !mayWriteHooks(site) ? [] : folder.kind === 'husky' ? planHusky(repo, folder.path) : planShims(repo, folder);
-  const lefthook = folder.kind === 'private' && !config.runsConfigHooks ? planLefthook(repo, folder.path) : [];
-  return [...planRuntime(repo, pinNode), ...config.plan(localOnly), ...planLocalAttributes(repo), ...hooks, ...lefthook];
+  const hooks = !mayWriteHooks(site)
+    ? []
+    : folder.kind === 'husky'
+      ? planHusky(repo, folder.path)
+      : planShims(repo, folder);
+  const lefthook =
+    folder.kind === 'private' && !config.runsConfigHooks ? planLefthook(repo, folder.path) : [];
+  return [
+    ...planRuntime(repo, pinNode),
+    ...config.plan(localOnly),
+    ...planLocalAttributes(repo),
+    ...hooks,
+    ...lefthook,
+  ];
 }
 
 /** The folders that may hold shims: the current one, and git's own in case a hook manager has replaced it since. */
@@ -61,7 +86,8 @@ export function shimFolders(repo: Repository, site: Site): string[] {
 }
 
 export function planRemoval(repo: Repository, site: Site): Step[] {
-  const huskyFolder = site.folder.kind === 'husky' ? dirname(site.folder.path) : join(repo.root, '.husky');
+  const huskyFolder =
+    site.folder.kind === 'husky' ? dirname(site.folder.path) : join(repo.root, '.husky');
   const folders = shimFolders(repo, site);
   return [
     ...folders.flatMap((folder) => planShimRemoval(repo, folder)),

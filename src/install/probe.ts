@@ -8,8 +8,22 @@ import { HOOKS } from './git-config.js';
 import { callerOf, type Site } from './plan.js';
 
 /** Runs shell code through an alias, and so with the shell and the environment that git gives its hooks. */
-async function answers(repo: Repository, code: string | undefined, args: readonly string[] = []): Promise<boolean> {
-  const output = code && await repo.ask(['-c', `alias.handoff-probe=!probe() { (${code}) 2>&1; return 0; }; probe`, 'handoff-probe', ...args], { env: { HANDOFF_PROBE: '1' } });
+async function answers(
+  repo: Repository,
+  code: string | undefined,
+  args: readonly string[] = [],
+): Promise<boolean> {
+  const output =
+    code &&
+    (await repo.ask(
+      [
+        '-c',
+        `alias.handoff-probe=!probe() { (${code}) 2>&1; return 0; }; probe`,
+        'handoff-probe',
+        ...args,
+      ],
+      { env: { HANDOFF_PROBE: '1' } },
+    ));
   return output?.includes(`handoff-hooks ${VERSION}`) ?? false;
 }
 
@@ -17,22 +31,47 @@ async function hookProblem(repo: Repository, site: Site, hook: string): Promise<
   const caller = callerOf(site, hook);
   const first = join(site.folder.path, hook);
   // The pre-commit framework would go on to run the user's checks, so only its being executable is tested.
-  if (hasBlock(rawTextOf(caller)) && await answers(repo, '[ -x "$1" ] && "$2"', [first, site.folder.kind === 'husky' ? first : caller])) return [];
+  if (
+    hasBlock(rawTextOf(caller)) &&
+    (await answers(repo, '[ -x "$1" ] && "$2"', [
+      first,
+      site.folder.kind === 'husky' ? first : caller,
+    ]))
+  )
+    return [];
   const key = `hook.handoff-hooks-${hook}`;
-  const isConfigured = site.config.runsConfigHooks && await repo.ask(['config', '--type=bool', `${key}.enabled`]) !== 'false';
-  if (isConfigured && await answers(repo, await repo.ask(['config', `${key}.command`]))) return [];
-  return [`the ${hook} hook did not answer when it was run; check that ${first} is executable, that Node is installed, and that HUSKY is not 0`];
+  const isConfigured =
+    site.config.runsConfigHooks &&
+    (await repo.ask(['config', '--type=bool', `${key}.enabled`])) !== 'false';
+  if (isConfigured && (await answers(repo, await repo.ask(['config', `${key}.command`]))))
+    return [];
+  return [
+    `the ${hook} hook did not answer when it was run; check that ${first} is executable, that Node is installed, and that HUSKY is not 0`,
+  ];
 }
 
-async function driverProblem(repo: Repository, { driver, sample }: (typeof DRIVER_PATHS)[number]): Promise<string[]> {
+async function driverProblem(
+  repo: Repository,
+  { driver, sample }: (typeof DRIVER_PATHS)[number],
+): Promise<string[]> {
   const chosen = (await repo.git(['check-attr', 'merge', '--', sample])).split(': ').at(-1);
-  if (chosen !== driver) return [`${sample} is merged by "${chosen}" and not by ${driver}; remove the later line in info/attributes that says so`];
+  if (chosen !== driver)
+    return [
+      `${sample} is merged by "${chosen}" and not by ${driver}; remove the later line in info/attributes that says so`,
+    ];
   if (await answers(repo, await repo.ask(['config', `merge.${driver}.driver`]))) return [];
-  return [`the ${driver} merge driver did not answer when it was run; \`git config --show-origin merge.${driver}.driver\` shows who set it`];
+  return [
+    `the ${driver} merge driver did not answer when it was run; \`git config --show-origin merge.${driver}.driver\` shows who set it`,
+  ];
 }
 
 /** What does not work although every file and setting is in place. */
 export async function probeProblems(repo: Repository, site: Site): Promise<string[]> {
-  const hooks = process.env.HANDOFF_HOOKS === '0' ? [['HANDOFF_HOOKS=0 turns the hooks off; unset it']] : HOOKS.map((hook) => hookProblem(repo, site, hook));
-  return (await Promise.all([...hooks, ...DRIVER_PATHS.map((path) => driverProblem(repo, path))])).flat();
+  const hooks =
+    process.env.HANDOFF_HOOKS === '0'
+      ? [['HANDOFF_HOOKS=0 turns the hooks off; unset it']]
+      : HOOKS.map((hook) => hookProblem(repo, site, hook));
+  return (
+    await Promise.all([...hooks, ...DRIVER_PATHS.map((path) => driverProblem(repo, path))])
+  ).flat();
 }

@@ -22,9 +22,11 @@ export function runtimeFolder(repo: Repository): string {
 }
 
 function runtimeFiles(root: string): string[] {
-  return FOLDERS.filter((folder) => statOf(join(root, folder))).flatMap((folder) => (
-    readdirSync(join(root, folder), { withFileTypes: true }).filter((file) => file.isFile() && file.name !== 'index.cjs').map(({ name }) => `${folder}/${name}`)
-  ));
+  return FOLDERS.filter((folder) => statOf(join(root, folder))).flatMap((folder) =>
+    readdirSync(join(root, folder), { withFileTypes: true })
+      .filter((file) => file.isFile() && file.name !== 'index.cjs')
+      .map(({ name }) => `${folder}/${name}`),
+  );
 }
 
 /** `pinNode` records the running Node for hooks under a GUI's bare PATH; otherwise a recorded one that still exists will do. */
@@ -35,8 +37,18 @@ export function planRuntime(repo: Repository, pinNode: boolean): Step[] {
   const nodeFile = join(home, 'node-path');
   const pinned = readIfFile(nodeFile)?.toString().trimEnd();
   return [
-    ...files.flatMap((path) => ensureFile(topic, join(home, path), readFileSync(join(PACKAGE_ROOT, path)))),
-    ...runtimeFiles(home).filter((path) => !files.includes(path)).flatMap((path) => ensureFile(topic, join(home, path), undefined)),
-    ...(!pinNode && pinned && statOf(pinned) ? [] : ensureFile('the path of Node, for hooks run without it on PATH', nodeFile, `${process.execPath}\n`)),
+    ...files.flatMap((path) =>
+      ensureFile(topic, join(home, path), readFileSync(join(PACKAGE_ROOT, path))),
+    ),
+    ...runtimeFiles(home)
+      .filter((path) => !files.includes(path))
+      .flatMap((path) => ensureFile(topic, join(home, path), undefined)),
+    ...(!pinNode && pinned && statOf(pinned)
+      ? []
+      : ensureFile(
+          'the path of Node, for hooks run without it on PATH',
+          nodeFile,
+          `${process.execPath}\n`,
+        )),
   ];
 }

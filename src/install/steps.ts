@@ -25,7 +25,12 @@ function makeParents(file: string): () => void {
 }
 
 /** Writes a file, or removes it if `content` is undefined, whatever is there when the step runs. */
-export function putFile(topic: string, file: string, content: string | Buffer | undefined, mode?: number): Step {
+export function putFile(
+  topic: string,
+  file: string,
+  content: string | Buffer | undefined,
+  mode?: number,
+): Step {
   return {
     topic,
     async apply() {
@@ -37,7 +42,11 @@ export function putFile(topic: string, file: string, content: string | Buffer | 
         removeParents?.();
       };
       if (content === undefined) rmSync(file, { force: true });
-      else await writeAtomically(file, content, { mode }).catch((error: unknown) => { removeParents?.(); throw error; });
+      else
+        await writeAtomically(file, content, { mode }).catch((error: unknown) => {
+          removeParents?.();
+          throw error;
+        });
       if (mode) chmodSync(file, mode);
       return undo;
     },
@@ -45,9 +54,18 @@ export function putFile(topic: string, file: string, content: string | Buffer | 
 }
 
 /** The step that gives a file this content, unless it has it. */
-export function ensureFile(topic: string, file: string, content: string | Buffer | undefined, mode?: number): Step[] {
-  const hasContent = sameBytes(readIfFile(file), content === undefined ? undefined : Buffer.from(content));
-  const hasMode = !mode || process.platform === 'win32' || ((statOf(file)?.mode ?? 0) & 0o100) === (mode & 0o100);
+export function ensureFile(
+  topic: string,
+  file: string,
+  content: string | Buffer | undefined,
+  mode?: number,
+): Step[] {
+  const hasContent = sameBytes(
+    readIfFile(file),
+    content === undefined ? undefined : Buffer.from(content),
+  );
+  const hasMode =
+    !mode || process.platform === 'win32' || ((statOf(file)?.mode ?? 0) & 0o100) === (mode & 0o100);
   return hasContent && hasMode ? [] : [putFile(topic, file, content, mode)];
 }
 

@@ -29,10 +29,13 @@ export function withChains(entries: readonly Entry[], seeds: Iterable<string>): 
 export function archivable(entries: readonly Entry[], cutoff: number): Entry[] {
   const state = reduceState(entries);
   const openContexts = new Set(state.contexts.map((item) => item.context));
-  const shown = [...LISTS.flatMap((list) => state[list]), ...state.contexts, ...state.hiddenBlockers]
-    .filter((item) => item.type !== 'validation' || openContexts.has(item.context));
+  const shown = [
+    ...LISTS.flatMap((list) => state[list]),
+    ...state.contexts,
+    ...state.hiddenBlockers,
+  ].filter((item) => item.type !== 'validation' || openContexts.has(item.context));
   const staying = withChains(entries, [
-    ...shown.flatMap((item) => [item.ref, ...item.twins ?? []]).map(targetOf),
+    ...shown.flatMap((item) => [item.ref, ...(item.twins ?? [])]).map(targetOf),
     ...entries.filter((entry) => entry.time >= cutoff).map((entry) => entry.id),
   ]);
   return entries.filter((entry) => !staying.has(entry.id));

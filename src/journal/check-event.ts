@@ -9,7 +9,8 @@ import { instantOf } from './timestamp.js';
 function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
-  for (const key in value) if (nestsDeeperThan((value as Record<string, unknown>)[key], levels - 1)) return true;
+  for (const key in value)
+    if (nestsDeeperThan((value as Record<string, unknown>)[key], levels - 1)) return true;
   return false;
 }
 
@@ -19,7 +20,8 @@ function describe({ instancePath, keyword, params, message }: ErrorObject): stri
   if (keyword === 'pattern' && params.pattern === '\\S') return `${field} must not be blank`;
   if (keyword === 'const') return `${field} must be ${JSON.stringify(params.allowedValue)}`;
   if (keyword === 'enum') return `${field} must be one of ${JSON.stringify(params.allowedValues)}`;
-  if (keyword === 'additionalProperties') return `${field} must not have "${params.additionalProperty}"`;
+  if (keyword === 'additionalProperties')
+    return `${field} must not have "${params.additionalProperty}"`;
   return `${field} ${message}`;
 }
 
@@ -33,13 +35,21 @@ function refersToItself({ id, resolves, supersedes }: JournalEvent): boolean {
 }
 
 /** One parsed line as an event with its instant, or everything that is wrong with it. `ownSchema` is the repository's, which may add rules. */
-export function checkEvent(value: unknown, ownSchema?: ValidateFunction): { event: JournalEvent; time: number } | { faults: string[] } {
-  if (nestsDeeperThan(value, MAX_NESTING)) return { faults: [`the event is past the limit of ${MAX_NESTING} levels of nesting`] };
+export function checkEvent(
+  value: unknown,
+  ownSchema?: ValidateFunction,
+): { event: JournalEvent; time: number } | { faults: string[] } {
+  if (nestsDeeperThan(value, MAX_NESTING))
+    return { faults: [`the event is past the limit of ${MAX_NESTING} levels of nesting`] };
   const faults = schemaFaults(validateShape, value);
   const { ts, context_status: contextStatus } = (value ?? {}) as Partial<Record<string, unknown>>;
   const time = typeof ts === 'string' ? instantOf(ts) : undefined;
-  if (typeof ts === 'string' && time === undefined) faults.push('ts must be an ISO 8601 time with a zone, such as 2026-07-05T14:31:00Z');
-  if (typeof contextStatus === 'string' && !CONTEXT_STATUSES.includes(contextStatus.toLowerCase())) {
+  if (typeof ts === 'string' && time === undefined)
+    faults.push('ts must be an ISO 8601 time with a zone, such as 2026-07-05T14:31:00Z');
+  if (
+    typeof contextStatus === 'string' &&
+    !CONTEXT_STATUSES.includes(contextStatus.toLowerCase())
+  ) {
     faults.push(`context_status must be one of ${CONTEXT_STATUSES.join(', ')}`);
   }
   if (time === undefined || faults.length > 0) return { faults };
@@ -47,7 +57,9 @@ export function checkEvent(value: unknown, ownSchema?: ValidateFunction): { even
   const event = value as JournalEvent;
   if (refersToItself(event)) return { faults: [`event ${event.id} refers to itself`] };
   const ownFaults = ownSchema ? schemaFaults(ownSchema, value) : faults;
-  return ownFaults.length > 0 ? { faults: ownFaults.map((fault) => `${fault} (a rule of ${SCHEMA_FILE})`) } : { event, time };
+  return ownFaults.length > 0
+    ? { faults: ownFaults.map((fault) => `${fault} (a rule of ${SCHEMA_FILE})`) }
+    : { event, time };
 }
 
 const EMAIL_ADDRESS = /(?<=[\w+])(?<!\bgit)@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}\b/i;
@@ -56,7 +68,9 @@ const EMAIL_ADDRESS = /(?<=[\w+])(?<!\bgit)@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z
 export function eventAdvice(event: JournalEvent, line: string): string[] {
   const advice: string[] = [];
   const agent = event.agent?.name;
-  if (!agent || agent === 'unknown-agent') advice.push('the event names no agent; pass --agent or set HANDOFF_AGENT when adding events');
-  if (line.includes('@') && EMAIL_ADDRESS.test(line)) advice.push('the event holds an e-mail address; keep personal data out of the journal');
+  if (!agent || agent === 'unknown-agent')
+    advice.push('the event names no agent; pass --agent or set HANDOFF_AGENT when adding events');
+  if (line.includes('@') && EMAIL_ADDRESS.test(line))
+    advice.push('the event holds an e-mail address; keep personal data out of the journal');
   return advice;
 }

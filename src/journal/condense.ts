@@ -27,19 +27,39 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
     ...newest.slice(0, recent),
     ...validations.slice(0, NEWEST_KEPT),
     ...newest.filter((entry) => entry.files).slice(0, NEWEST_KEPT),
-    ...[...contextEnds(entries).values()].flatMap(({ latest, deciding }) => [latest, deciding ?? latest]),
-    ...entries.filter((entry) => (
-      (listOf(entry) ?? 'validations') !== 'validations' || hasOpenActions(entry) || stillNamed.has(entry.id) || (entry.type === 'session_end' && !entry.paired)
-    )),
+    ...[...contextEnds(entries).values()].flatMap(({ latest, deciding }) => [
+      latest,
+      deciding ?? latest,
+    ]),
+    ...entries.filter(
+      (entry) =>
+        (listOf(entry) ?? 'validations') !== 'validations' ||
+        hasOpenActions(entry) ||
+        stillNamed.has(entry.id) ||
+        (entry.type === 'session_end' && !entry.paired),
+    ),
   ]);
   return {
     // In order, which makes every later sort a single pass.
-    entries: newest.filter((entry) => kept.has(entry)).reverse().map((entry) => (entry.refs && !unsettled.has(entry) ? { ...entry, refs: undefined } : entry)),
+    entries: newest
+      .filter((entry) => kept.has(entry))
+      .reverse()
+      .map((entry) =>
+        entry.refs && !unsettled.has(entry) ? { ...entry, refs: undefined } : entry,
+      ),
     omittedValidations: validations.filter((entry) => !kept.has(entry)).length,
   };
 }
 
 /** Those of `named` that other parts can close without the whole of this part. Closing a kept validation would uncover an omitted one. */
-export function closableIn({ entries, omittedValidations }: Condensed, named: ReadonlySet<string>): string[] {
-  return entries.filter((entry) => named.has(entry.id) && (omittedValidations === 0 || listOf(entry) !== 'validations')).map((entry) => entry.id);
+export function closableIn(
+  { entries, omittedValidations }: Condensed,
+  named: ReadonlySet<string>,
+): string[] {
+  return entries
+    .filter(
+      (entry) =>
+        named.has(entry.id) && (omittedValidations === 0 || listOf(entry) !== 'validations'),
+    )
+    .map((entry) => entry.id);
 }

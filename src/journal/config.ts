@@ -25,7 +25,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export function configFault(path: string, message: string, line = 1): Finding {
-  return { rule: 'invalid', path, line, message: `${message}; edit the file, then run \`git handoff validate\`` };
+  return {
+    rule: 'invalid',
+    path,
+    line,
+    message: `${message}; edit the file, then run \`git handoff validate\``,
+  };
 }
 
 /** A fault of one key, on the line where the key stands. */
@@ -34,9 +39,14 @@ function keyFault(path: string, text: string, key: string, problem: string): Fin
   return configFault(path, `${key} ${problem}`, line);
 }
 
-export function checkOptions(path: string, text: string, value: unknown): Checked<{ options: Options }> {
+export function checkOptions(
+  path: string,
+  text: string,
+  value: unknown,
+): Checked<{ options: Options }> {
   if (value === undefined || value === null) return { options: {}, findings: [] };
-  if (!isRecord(value)) return { options: {}, findings: [configFault(path, 'the options must be an object')] };
+  if (!isRecord(value))
+    return { options: {}, findings: [configFault(path, 'the options must be an object')] };
   const options: Options = {};
   const findings: Finding[] = [];
   for (const [key, option] of Object.entries(value)) {
@@ -44,11 +54,20 @@ export function checkOptions(path: string, text: string, value: unknown): Checke
       if (isBranchName(option)) options.trunk = option;
       else findings.push(keyFault(path, text, key, 'must be a branch name'));
     } else if (key === 'allowSecrets') {
-      if (Array.isArray(option) && option.every((item) => typeof item === 'string' && item.trim())) options.allowSecrets = option;
+      if (Array.isArray(option) && option.every((item) => typeof item === 'string' && item.trim()))
+        options.allowSecrets = option;
       else findings.push(keyFault(path, text, key, 'must be a list of non-blank strings'));
     } else {
       // Only advice: a teammate's newer version may know the option.
-      findings.push({ ...keyFault(path, text, key, 'is no option of this version, which knows trunk and allowSecrets'), rule: 'advice' });
+      findings.push({
+        ...keyFault(
+          path,
+          text,
+          key,
+          'is no option of this version, which knows trunk and allowSecrets',
+        ),
+        rule: 'advice',
+      });
     }
   }
   return { options, findings };
@@ -58,13 +77,38 @@ export function isBranchName(value: unknown): value is string {
   return typeof value === 'string' && /^(?!-)(?!.*(?:\.\.|@\{))[^\s\p{Cc}~^:?*[\\]+$/u.test(value);
 }
 
-export function checkConfig(text: string, value: unknown): Checked<{ settings: RenderSettings; options: Options }> {
+export function checkConfig(
+  text: string,
+  value: unknown,
+): Checked<{ settings: RenderSettings; options: Options }> {
   const settings: RenderSettings = { recent: DEFAULT_RECENT };
-  if (!isRecord(value)) return { settings, options: {}, findings: [configFault(CONFIG_FILE, 'the config must be a JSON object')] };
+  if (!isRecord(value))
+    return {
+      settings,
+      options: {},
+      findings: [configFault(CONFIG_FILE, 'the config must be a JSON object')],
+    };
   const { options, findings } = checkOptions(CONFIG_FILE, text, value.hooks);
   const { version = 1, max_recent_events_in_markdown: recent = DEFAULT_RECENT } = value;
-  if (version !== 1) findings.push(keyFault(CONFIG_FILE, text, 'version', 'must be 1, the only journal format that this release reads'));
-  if (typeof recent === 'number' && Number.isInteger(recent) && recent > 0) settings.recent = recent;
-  else findings.push(keyFault(CONFIG_FILE, text, 'max_recent_events_in_markdown', 'must be a whole number above 0'));
+  if (version !== 1)
+    findings.push(
+      keyFault(
+        CONFIG_FILE,
+        text,
+        'version',
+        'must be 1, the only journal format that this release reads',
+      ),
+    );
+  if (typeof recent === 'number' && Number.isInteger(recent) && recent > 0)
+    settings.recent = recent;
+  else
+    findings.push(
+      keyFault(
+        CONFIG_FILE,
+        text,
+        'max_recent_events_in_markdown',
+        'must be a whole number above 0',
+      ),
+    );
   return { settings: { ...settings, trunk: options.trunk }, options, findings };
 }

@@ -1,7 +1,18 @@
 import { quickHash } from '../core/quick-hash.js';
 import { contextOf, type JournalEvent } from './event.js';
 
-const CLOSED_STATUSES = new Set(['abandoned', 'cancelled', 'canceled', 'closed', 'complete', 'completed', 'done', 'merged', 'resolved', 'superseded']);
+const CLOSED_STATUSES = new Set([
+  'abandoned',
+  'cancelled',
+  'canceled',
+  'closed',
+  'complete',
+  'completed',
+  'done',
+  'merged',
+  'resolved',
+  'superseded',
+]);
 
 /** What the state rules and the render need of an event, and where the event stands. */
 export interface Entry {
@@ -47,7 +58,9 @@ export function entryOf(event: JournalEvent, time: number, path: string, line: n
     session: event.agent?.session ?? undefined,
     files: unlessEmpty(event.files),
     actions: unlessEmpty(event.next_actions),
-    refs: unlessEmpty(event.supersedes ? [...event.resolves ?? [], ...event.supersedes] : event.resolves),
+    refs: unlessEmpty(
+      event.supersedes ? [...(event.resolves ?? []), ...event.supersedes] : event.resolves,
+    ),
     paired: undefined,
     unknownRefs: undefined,
     path,
@@ -65,8 +78,12 @@ export function newestFirst(a: Entry, b: Entry): number {
 
 /** The newest `count` entries, newest first. Only those are sorted by the slow comparison. */
 export function newest(entries: readonly Entry[], count: number): Entry[] {
-  const cutoff = new Float64Array(entries.map((entry) => entry.time)).sort().at(-count) ?? -Infinity;
-  return entries.filter((entry) => entry.time >= cutoff).sort(newestFirst).slice(0, count);
+  const cutoff =
+    new Float64Array(entries.map((entry) => entry.time)).sort().at(-count) ?? -Infinity;
+  return entries
+    .filter((entry) => entry.time >= cutoff)
+    .sort(newestFirst)
+    .slice(0, count);
 }
 
 export function actionRef(id: string, index: number): string {
@@ -82,8 +99,36 @@ export function targetOf(ref: string): string {
 const CHECKSUM_RANGE = 2 ** 48;
 
 /** A hash of an entry as parsed. It is part of the marker in HANDOFF.md, so the fields and their order are fixed. */
-export function checksumOf({ id, ts, type, summary, context, open, contextStatus, agent, session, files = [], actions = [], refs = [] }: Entry): number {
-  return quickHash([id, ts, type, summary, context, open ? 'open' : '', contextStatus, agent, session, ...files, '', ...actions, '', ...refs]);
+export function checksumOf({
+  id,
+  ts,
+  type,
+  summary,
+  context,
+  open,
+  contextStatus,
+  agent,
+  session,
+  files = [],
+  actions = [],
+  refs = [],
+}: Entry): number {
+  return quickHash([
+    id,
+    ts,
+    type,
+    summary,
+    context,
+    open ? 'open' : '',
+    contextStatus,
+    agent,
+    session,
+    ...files,
+    '',
+    ...actions,
+    '',
+    ...refs,
+  ]);
 }
 
 /** Checksums are summed so that neither the order of events nor their files matter. A negative one is taken out. */

@@ -1,7 +1,18 @@
 import { jsonEscape } from '../core/text.js';
 
 export const EVENT_TYPES: readonly string[] = [
-  'session_start', 'session_end', 'status', 'plan', 'decision', 'change', 'validation', 'blocker', 'risk', 'question', 'todo', 'handoff',
+  'session_start',
+  'session_end',
+  'status',
+  'plan',
+  'decision',
+  'change',
+  'validation',
+  'blocker',
+  'risk',
+  'question',
+  'todo',
+  'handoff',
 ];
 export const CLOSING_CONTEXT_STATUSES: readonly string[] = ['closed', 'merged', 'abandoned'];
 export const CONTEXT_STATUSES: readonly string[] = ['active', ...CLOSING_CONTEXT_STATUSES];
@@ -59,7 +70,8 @@ export function contextOf(git: GitPosition | undefined): string {
 
 /** The git data that puts an event into the named context, if any can. */
 export function positionFor(context: string): GitPosition | undefined {
-  if (context.startsWith(DETACHED)) return { detached: true, worktree: context.slice(DETACHED.length) };
+  if (context.startsWith(DETACHED))
+    return { detached: true, worktree: context.slice(DETACHED.length) };
   return context.includes(' ') ? undefined : { branch: context };
 }
 

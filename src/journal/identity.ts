@@ -16,9 +16,14 @@ export function identify(line: string): Identity {
   const text = line.trim();
   const value = jsonValueOf(text) as { id?: unknown } | null | undefined;
   // Parsing rounds an integer this long, so two that differ would pass for equal.
-  const longIntegers = text.match(/(?<=[:,[] ?)-?\d{16,}(?= ?[,\]}])/g)?.sort().join() ?? '';
+  const longIntegers =
+    text
+      .match(/(?<=[:,[] ?)-?\d{16,}(?= ?[,\]}])/g)
+      ?.sort()
+      .join() ?? '';
   try {
-    if (typeof value?.id === 'string') return { id: value.id, content: JSON.stringify(value, withSortedKeys) + longIntegers };
+    if (typeof value?.id === 'string')
+      return { id: value.id, content: JSON.stringify(value, withSortedKeys) + longIntegers };
   } catch {
     // Nested too deeply to write out: no valid event.
   }

@@ -4,13 +4,28 @@ import type { JournalEvent } from './event.js';
 import { formatInstant, instantOf } from './timestamp.js';
 
 function nameToken(name: string): string {
-  return name.toLowerCase().replace(/[^a-z0-9._-]+/g, '-').replace(/-+/g, '-').replace(/^[-._]+|[-._]+$/g, '').slice(0, 48) || 'agent';
+  return (
+    name
+      .toLowerCase()
+      .replace(/[^a-z0-9._-]+/g, '-')
+      .replace(/-+/g, '-')
+      .replace(/^[-._]+|[-._]+$/g, '')
+      .slice(0, 48) || 'agent'
+  );
 }
 
 function branchToken(branch: string): string {
-  const encoded = Buffer.from(branch).toString('latin1').replace(/[^A-Za-z0-9._~-]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
+  const encoded = Buffer.from(branch)
+    .toString('latin1')
+    .replace(
+      /[^A-Za-z0-9._~-]/g,
+      (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
+    );
   if (encoded.length <= 50) return encoded;
-  return `${encoded.slice(0, 37).replace(/%.?$/, '').replace(/[-._~]+$/, '')}~${hashOf(branch, 12)}`;
+  return `${encoded
+    .slice(0, 37)
+    .replace(/%.?$/, '')
+    .replace(/[-._~]+$/, '')}~${hashOf(branch, 12)}`;
 }
 
 /** The batch file of an event: one for each UTC day, agent, type, branch and commit, named as the Python helper names it. */

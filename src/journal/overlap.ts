@@ -11,7 +11,10 @@ export interface Overlap {
 export function overlapsIn(state: State): Overlap[] {
   const claims = new Map<string, Set<string>>();
   for (const { files = [], context } of state.work) {
-    for (const file of files) memoize(claims, posix.normalize(file.replaceAll('\\', '/')), () => new Set()).add(context);
+    for (const file of files)
+      memoize(claims, posix.normalize(file.replaceAll('\\', '/')), () => new Set()).add(context);
   }
-  return [...claims].filter(([, contexts]) => contexts.size > 1).map(([file, contexts]) => ({ file, contexts: [...contexts].sort() }));
+  return [...claims]
+    .filter(([, contexts]) => contexts.size > 1)
+    .map(([file, contexts]) => ({ file, contexts: [...contexts].sort() }));
 }

@@ -36,14 +36,18 @@ export function tornLineOf(lines: readonly string[], endsInNewline: boolean): nu
 }
 
 function syntaxFault(lines: readonly string[], number: number): string {
-  if (isConflictMarker(lines[number - 1] ?? '')) return 'a merge conflict marker; run `git handoff repair`';
+  if (isConflictMarker(lines[number - 1] ?? ''))
+    return 'a merge conflict marker; run `git handoff repair`';
   const torn = lines.length - number < 3 && tornLineOf(lines, lines.at(-1) === '') === number;
-  return torn ? 'the last line is cut short; run `git handoff repair` to move it aside' : `not valid JSON (one event is one object on one line); ${EDIT_AND_VALIDATE}`;
+  return torn
+    ? 'the last line is cut short; run `git handoff repair` to move it aside'
+    : `not valid JSON (one event is one object on one line); ${EDIT_AND_VALIDATE}`;
 }
 
 /** Reads one batch file. Every fault becomes a finding, and the other lines are still read. */
 export function parseBatch(path: string, bytes: Buffer, ownSchema?: ValidateFunction): ParsedBatch {
-  if (hasNulBytes(bytes)) return { entries: [], findings: [{ rule: 'invalid', path, line: 1, message: NOT_UTF8 }] };
+  if (hasNulBytes(bytes))
+    return { entries: [], findings: [{ rule: 'invalid', path, line: 1, message: NOT_UTF8 }] };
   const entries: Entry[] = [];
   const findings: Finding[] = [];
   const advised = new Set<string>();
@@ -57,14 +61,25 @@ export function parseBatch(path: string, bytes: Buffer, ownSchema?: ValidateFunc
 
   lines.forEach((stored, index) => {
     const [text, line] = [withoutBom(stored), index + 1];
-    const reject = (message: string): void => void findings.push({ rule: 'invalid', path, line, message, subject: hashOf(text.trim()) });
-    if (text !== stored) advise(line, 'a byte order mark, which the Python helper cannot read; run `git handoff repair`');
+    const reject = (message: string): void =>
+      void findings.push({ rule: 'invalid', path, line, message, subject: hashOf(text.trim()) });
+    if (text !== stored)
+      advise(
+        line,
+        'a byte order mark, which the Python helper cannot read; run `git handoff repair`',
+      );
     if (text.trim() === '') return;
-    if (!isPlainAscii && /[\u0085\u2028\u2029]/.test(text)) advise(line, 'a raw line separator, at which the Python helper would split the event; run `git handoff repair`');
-    if (text.length * 3 > MAX_EVENT_BYTES && Buffer.byteLength(text) > MAX_EVENT_BYTES) return reject(`the event is past the limit of 1 MiB; ${EDIT_AND_VALIDATE}`);
+    if (!isPlainAscii && /[\u0085\u2028\u2029]/.test(text))
+      advise(
+        line,
+        'a raw line separator, at which the Python helper would split the event; run `git handoff repair`',
+      );
+    if (text.length * 3 > MAX_EVENT_BYTES && Buffer.byteLength(text) > MAX_EVENT_BYTES)
+      return reject(`the event is past the limit of 1 MiB; ${EDIT_AND_VALIDATE}`);
     const value = jsonValueOf(text);
     if (value === undefined) return reject(syntaxFault(lines, line));
-    if (rawLines && !isUtf8(Buffer.from(rawLines[index] ?? '', 'latin1'))) return reject('not valid UTF-8; save the file as UTF-8');
+    if (rawLines && !isUtf8(Buffer.from(rawLines[index] ?? '', 'latin1')))
+      return reject('not valid UTF-8; save the file as UTF-8');
     const checked = checkEvent(value, ownSchema);
     if ('faults' in checked) return reject(`${checked.faults.join('; ')}; ${EDIT_AND_VALIDATE}`);
     entries.push(entryOf(checked.event, checked.time, path, line));

@@ -9,13 +9,17 @@ export interface Linked {
 
 /** Whether `ref` names the event itself or one of its next actions. */
 function isRefInto(ref: string, target: Entry): boolean {
-  return ref === target.id || (target.actions?.some((_, index) => actionRef(target.id, index) === ref) ?? false);
+  return (
+    ref === target.id ||
+    (target.actions?.some((_, index) => actionRef(target.id, index) === ref) ?? false)
+  );
 }
 
 /** Closes what the entries resolve or supersede among themselves. The input is left as it is. */
 export function applyReferences(entries: readonly Entry[]): Linked {
   const targets = new Map<string, Entry | undefined>();
-  for (const entry of entries) if (entry.refs) for (const ref of entry.refs) targets.set(targetOf(ref), undefined);
+  for (const entry of entries)
+    if (entry.refs) for (const ref of entry.refs) targets.set(targetOf(ref), undefined);
   const linked = entries.map((entry) => {
     if (!targets.has(entry.id)) return entry.refs ? { ...entry } : entry;
     const copy = { ...entry, actions: entry.actions?.slice() };
@@ -46,16 +50,36 @@ export function applyReferences(entries: readonly Entry[]): Linked {
 }
 
 /** `archived` holds the archive's entries for the ids that the journal lacks. */
-export function referenceFindings({ entries, ambiguousEnds }: Linked, archived: ReadonlyMap<string, Entry>): Finding[] {
-  const findings = ambiguousEnds.map(({ id, path, line }): Finding => (
-    { rule: 'invalid', path, line, subject: `starts ${id}`, message: `session_end ${id} names more than one session_start; keep one of them, then run \`git handoff validate\`` }
-  ));
+export function referenceFindings(
+  { entries, ambiguousEnds }: Linked,
+  archived: ReadonlyMap<string, Entry>,
+): Finding[] {
+  const findings = ambiguousEnds.map(({ id, path, line }): Finding => ({
+    rule: 'invalid',
+    path,
+    line,
+    subject: `starts ${id}`,
+    message: `session_end ${id} names more than one session_start; keep one of them, then run \`git handoff validate\``,
+  }));
   for (const { id, path, line, unknownRefs } of entries) {
     for (const ref of unknownRefs ?? []) {
       const target = archived.get(targetOf(ref));
-      findings.push(target && isRefInto(ref, target)
-        ? { rule: 'advice', path, line, message: `${ref} is archived, where the Python helper does not look; \`git handoff repair\` copies it back` }
-        : { rule: 'unknown-reference', path, line, subject: `${id} ${ref}`, message: `unknown reference ${ref}; copy a whole one from \`git handoff status\`, or run \`git handoff repair\` if it is on another branch` });
+      findings.push(
+        target && isRefInto(ref, target)
+          ? {
+              rule: 'advice',
+              path,
+              line,
+              message: `${ref} is archived, where the Python helper does not look; \`git handoff repair\` copies it back`,
+            }
+          : {
+              rule: 'unknown-reference',
+              path,
+              line,
+              subject: `${id} ${ref}`,
+              message: `unknown reference ${ref}; copy a whole one from \`git handoff status\`, or run \`git handoff repair\` if it is on another branch`,
+            },
+      );
     }
   }
   return findings;

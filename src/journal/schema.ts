@@ -17,8 +17,19 @@ export const EVENT_SCHEMA = {
     details: text,
     status: text,
     context_status: { type: 'string', description: 'active, closed, merged or abandoned' },
-    agent: { type: 'object', properties: { name: textOrNull, model: textOrNull, session: textOrNull } },
-    git: { type: 'object', properties: { branch: textOrNull, commit: textOrNull, worktree: textOrNull, detached: { type: ['boolean', 'null'] } } },
+    agent: {
+      type: 'object',
+      properties: { name: textOrNull, model: textOrNull, session: textOrNull },
+    },
+    git: {
+      type: 'object',
+      properties: {
+        branch: textOrNull,
+        commit: textOrNull,
+        worktree: textOrNull,
+        detached: { type: ['boolean', 'null'] },
+      },
+    },
     scope: list,
     files: list,
     tags: list,

@@ -10,22 +10,25 @@ function seeksStart(entry: Entry): boolean {
 export function matchSessions(entries: readonly Entry[]): Map<Entry, Entry> {
   const matches = new Map<Entry, Entry>();
   const stacks = new Map<string, Entry[]>();
-  const keyOf = (entry: Entry, by: 'session' | 'agent' | 'agent without session'): string => (
-    JSON.stringify([entry.context, by, by === 'session' ? entry.session : entry.agent])
-  );
+  const keyOf = (entry: Entry, by: 'session' | 'agent' | 'agent without session'): string =>
+    JSON.stringify([entry.context, by, by === 'session' ? entry.session : entry.agent]);
   const latestOpen = (key: string): Entry[] => {
     const stack = stacks.get(key) ?? [];
     while (stack.length > 0 && matches.has(stack.at(-1) as Entry)) stack.pop();
     return stack.slice(-1);
   };
 
-  for (const entry of entries.filter((each) => seeksStart(each) || (each.type === 'session_start' && each.open)).sort(oldestFirst)) {
+  for (const entry of entries
+    .filter((each) => seeksStart(each) || (each.type === 'session_start' && each.open))
+    .sort(oldestFirst)) {
     if (entry.type === 'session_start') {
       addTo(stacks, keyOf(entry, 'agent'), entry);
       addTo(stacks, keyOf(entry, entry.session ? 'session' : 'agent without session'), entry);
       continue;
     }
-    const keys = entry.session ? [keyOf(entry, 'session'), keyOf(entry, 'agent without session')] : [keyOf(entry, 'agent')];
+    const keys = entry.session
+      ? [keyOf(entry, 'session'), keyOf(entry, 'agent without session')]
+      : [keyOf(entry, 'agent')];
     const start = keys.flatMap(latestOpen).sort(oldestFirst).at(-1);
     if (start) matches.set(start, entry);
   }

@@ -30,9 +30,14 @@ export interface State extends Record<ListName, Item[]> {
 }
 
 const LIST_OF_TYPE = new Map<string, ListName>([
-  ['session_start', 'work'], ['plan', 'work'], ['todo', 'work'],
-  ['blocker', 'blockers'], ['risk', 'blockers'], ['question', 'blockers'],
-  ['decision', 'decisions'], ['validation', 'validations'],
+  ['session_start', 'work'],
+  ['plan', 'work'],
+  ['todo', 'work'],
+  ['blocker', 'blockers'],
+  ['risk', 'blockers'],
+  ['question', 'blockers'],
+  ['decision', 'decisions'],
+  ['validation', 'validations'],
 ]);
 
 /** The list that an entry stands in while it is open and its context is too. */
@@ -58,9 +63,10 @@ export function contextEnds(entries: readonly Entry[]): Map<string, ContextEnds>
   const contexts = new Map<string, ContextEnds>();
   for (const entry of entries) {
     let ends = contexts.get(entry.context);
-    if (!ends) contexts.set(entry.context, ends = { latest: entry, deciding: undefined });
+    if (!ends) contexts.set(entry.context, (ends = { latest: entry, deciding: undefined }));
     else if (newestFirst(entry, ends.latest) < 0) ends.latest = entry;
-    if (entry.contextStatus && (!ends.deciding || newestFirst(entry, ends.deciding) < 0)) ends.deciding = entry;
+    if (entry.contextStatus && (!ends.deciding || newestFirst(entry, ends.deciding) < 0))
+      ends.deciding = entry;
   }
   return contexts;
 }
@@ -86,21 +92,35 @@ export function reduceState(entries: readonly Entry[]): State {
   const endedSessions = matchSessions(entries);
   const isHidden = (entry: Entry): boolean => {
     const deciding = contexts.get(entry.context)?.deciding;
-    return deciding !== undefined && deciding.contextStatus !== 'active' && newestFirst(entry, deciding) >= 0;
+    return (
+      deciding !== undefined &&
+      deciding.contextStatus !== 'active' &&
+      newestFirst(entry, deciding) >= 0
+    );
   };
 
-  const lists: Record<ListName | 'hiddenBlockers', Entry[]> = { blockers: [], actions: [], work: [], decisions: [], validations: [], hiddenBlockers: [] };
+  const lists: Record<ListName | 'hiddenBlockers', Entry[]> = {
+    blockers: [],
+    actions: [],
+    work: [],
+    decisions: [],
+    validations: [],
+    hiddenBlockers: [],
+  };
   for (const entry of entries) {
     if (!entry.open || endedSessions.has(entry)) continue;
     const list = listOf(entry);
-    if (list === 'decisions' || list === 'validations' || (list && !isHidden(entry))) lists[list].push(entry);
+    if (list === 'decisions' || list === 'validations' || (list && !isHidden(entry)))
+      lists[list].push(entry);
     else if (list === 'blockers') lists.hiddenBlockers.push(entry);
     if (hasOpenActions(entry) && !isHidden(entry)) lists.actions.push(entry);
   }
 
   const itemsOf = (list: Entry[]): Item[] => list.sort(newestFirst).map(itemOf);
   return {
-    contexts: itemsOf([...contexts.values()].map((ends) => ends.latest).filter((latest) => !isHidden(latest))),
+    contexts: itemsOf(
+      [...contexts.values()].map((ends) => ends.latest).filter((latest) => !isHidden(latest)),
+    ),
     blockers: itemsOf(lists.blockers),
     actions: actionsOf(lists.actions),
     work: itemsOf(lists.work),

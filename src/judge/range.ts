@@ -24,30 +24,61 @@ export interface Range {
 }
 
 async function hasSameJournal(a: Snapshot, b: Snapshot): Promise<boolean> {
-  const [eventsOfA, eventsOfB] = await Promise.all([a, b].map((side) => side.version(EVENTS_FOLDER).catch(ignoreUnreadable)));
-  const [configOfA, configOfB] = await Promise.all([a, b].map((side) => side.read(CONFIG_FILE).catch(ignoreUnreadable)));
+  const [eventsOfA, eventsOfB] = await Promise.all(
+    [a, b].map((side) => side.version(EVENTS_FOLDER).catch(ignoreUnreadable)),
+  );
+  const [configOfA, configOfB] = await Promise.all(
+    [a, b].map((side) => side.read(CONFIG_FILE).catch(ignoreUnreadable)),
+  );
   return eventsOfA === eventsOfB && sameBytes(configOfA, configOfB);
 }
 
 /** A stale HANDOFF.md is the range's fault unless its journal is that of one of `bases`. */
-export async function judgeStaleness(repo: Repository, snapshot: Snapshot, journal: Journal, bases: readonly Snapshot[]): Promise<Verdict> {
-  const finding = journal.options.trunk ? undefined : await handoffFinding(snapshot, journal, 'run `git handoff sync --commit` on that branch');
-  const lacksOne = journal.events === 0 || !await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable);
-  if (!finding || (lacksOne && await renderIsUntracked(repo))) return { errors: [], warnings: [] };
-  const inherited = (await Promise.all(bases.map((base) => hasSameJournal(base, snapshot)))).includes(true);
-  return finding.rule === 'stale' && !inherited ? { errors: [finding], warnings: [] } : { errors: [], warnings: [finding] };
+export async function judgeStaleness(
+  repo: Repository,
+  snapshot: Snapshot,
+  journal: Journal,
+  bases: readonly Snapshot[],
+): Promise<Verdict> {
+  const finding = journal.options.trunk
+    ? undefined
+    : await handoffFinding(snapshot, journal, 'run `git handoff sync --commit` on that branch');
+  const lacksOne =
+    journal.events === 0 || !(await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable));
+  if (!finding || (lacksOne && (await renderIsUntracked(repo))))
+    return { errors: [], warnings: [] };
+  const inherited = (
+    await Promise.all(bases.map((base) => hasSameJournal(base, snapshot)))
+  ).includes(true);
+  return finding.rule === 'stale' && !inherited
+    ? { errors: [finding], warnings: [] }
+    : { errors: [], warnings: [finding] };
 }
 
 /** Judges the commits from `published` up to `tip`, and never the working tree. */
-export async function judgeRange(repo: Repository, { tip, published, replaces }: Range): Promise<Verdict> {
-  const commits = await readCommits(repo, ['--full-history', '--sparse', '--raw', '-c'], [tip, '--not', ...published], [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES]);
+export async function judgeRange(
+  repo: Repository,
+  { tip, published, replaces }: Range,
+): Promise<Verdict> {
+  const commits = await readCommits(
+    repo,
+    ['--full-history', '--sparse', '--raw', '-c'],
+    [tip, '--not', ...published],
+    [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES],
+  );
   const boundary = boundaryOf(commits);
   const rewrites = await rewriteFindings(repo, { tip, commits, boundary, replaces });
   if (commits.length === 0) return { errors: rewrites, warnings: [] };
   const bases = boundary.map((oid) => treeSnapshot(repo, oid));
   const snapshot = treeSnapshot(repo, tip);
   const journal = await readJournal(repo, snapshot);
-  const verdicts = await Promise.all([judgeAgainst(repo, journal, bases, isInvalid), judgeStaleness(repo, snapshot, journal, bases)]);
+  const verdicts = await Promise.all([
+    judgeAgainst(repo, journal, bases, isInvalid),
+    judgeStaleness(repo, snapshot, journal, bases),
+  ]);
   const secrets = await secretsIn(repo, commits, journal.options.allowSecrets);
-  return { errors: [...verdicts.flatMap(({ errors }) => errors), ...secrets, ...rewrites], warnings: verdicts.flatMap(({ warnings }) => warnings) };
+  return {
+    errors: [...verdicts.flatMap(({ errors }) => errors), ...secrets, ...rewrites],
+    warnings: verdicts.flatMap(({ warnings }) => warnings),
+  };
 }

@@ -14,7 +14,10 @@ interface Addition {
 }
 
 /** How one side differs from the base. Of equal lines, the earliest are taken to be the base's. */
-function compare(base: readonly string[], side: readonly string[]): { kept: Set<number>; added: Addition[] } {
+function compare(
+  base: readonly string[],
+  side: readonly string[],
+): { kept: Set<number>; added: Addition[] } {
   const places = groupBy([...base.keys()].reverse(), (index) => bare(base[index] ?? ''));
   const [kept, added] = [new Set<number>(), [] as Addition[]];
   let waiting: Addition[] = [];
@@ -36,9 +39,21 @@ export function mergeHistory(sides: Sides<Buffer | undefined>): Buffer {
   const [base, ourLines] = [rawLinesOf(sides.base), rawLinesOf(sides.ours)];
   const [ours, theirs] = [compare(base, ourLines), compare(base, rawLinesOf(sides.theirs))];
   const textOf = ({ raw }: Addition): string => bare(raw);
-  const runs = [ours.added, subtract(theirs.added, ours.added, textOf)].map((added) => groupBy(added, ({ gap }) => gap));
-  const addedAt = (gap: number): string[] => sortByTime(runs.map((run) => run.get(gap) ?? []), textOf).map(({ raw }) => raw);
-  const lines = [...base.flatMap((raw, index) => [...addedAt(index), ...(ours.kept.has(index) && theirs.kept.has(index) ? [raw] : [])]), ...addedAt(base.length)].map(withoutRawBom);
+  const runs = [ours.added, subtract(theirs.added, ours.added, textOf)].map((added) =>
+    groupBy(added, ({ gap }) => gap),
+  );
+  const addedAt = (gap: number): string[] =>
+    sortByTime(
+      runs.map((run) => run.get(gap) ?? []),
+      textOf,
+    ).map(({ raw }) => raw);
+  const lines = [
+    ...base.flatMap((raw, index) => [
+      ...addedAt(index),
+      ...(ours.kept.has(index) && theirs.kept.has(index) ? [raw] : []),
+    ]),
+    ...addedAt(base.length),
+  ].map(withoutRawBom);
   if (ourLines[0]?.startsWith(RAW_BOM) && lines.length > 0) lines[0] = RAW_BOM + lines[0];
   return joinRawLines(lines, lineEndingOf(sides.ours?.length ? sides.ours : sides.theirs));
 }

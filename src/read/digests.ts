@@ -29,8 +29,14 @@ export class DigestStore {
   private readonly small: Map<string, Digest>;
   private hasChanged = false;
 
-  constructor(private readonly cache: Cache, private readonly slot: string, private readonly root: string) {
-    this.small = new Map(cache.read<Digest[]>(`digests ${slot} ${root}`)?.map((digest) => [digest.folder, digest]));
+  constructor(
+    private readonly cache: Cache,
+    private readonly slot: string,
+    private readonly root: string,
+  ) {
+    this.small = new Map(
+      cache.read<Digest[]>(`digests ${slot} ${root}`)?.map((digest) => [digest.folder, digest]),
+    );
   }
 
   get(folder: string): Digest | undefined {
@@ -39,16 +45,23 @@ export class DigestStore {
 
   set(digest: Digest): void {
     if (isSmall(digest)) this.small.set(digest.folder, digest);
-    else this.cache.write(`digest ${this.slot} ${digest.folder}`, { ...digest, entries: digest.entries.map(toRow) });
+    else
+      this.cache.write(`digest ${this.slot} ${digest.folder}`, {
+        ...digest,
+        entries: digest.entries.map(toRow),
+      });
     if (isSmall(digest) || this.small.delete(digest.folder)) this.hasChanged = true;
   }
 
   save(): void {
-    if (this.hasChanged) this.cache.write(`digests ${this.slot} ${this.root}`, [...this.small.values()]);
+    if (this.hasChanged)
+      this.cache.write(`digests ${this.slot} ${this.root}`, [...this.small.values()]);
   }
 
   private large(folder: string): Digest | undefined {
-    const stored = this.cache.read<Omit<Digest, 'entries'> & { entries: Row[] }>(`digest ${this.slot} ${folder}`);
+    const stored = this.cache.read<Omit<Digest, 'entries'> & { entries: Row[] }>(
+      `digest ${this.slot} ${folder}`,
+    );
     return stored && { ...stored, entries: stored.entries.map(fromRow) };
   }
 }

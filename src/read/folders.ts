@@ -49,14 +49,25 @@ interface File {
 const NOTHING: Buffer = Buffer.alloc(0);
 const FILES_AT_ONCE = 128;
 
-function summarize(folder: string, items: readonly Item[], batches: readonly Batch[]): Pick<Digest, 'subfolders' | 'keys' | 'checksum' | 'findings' | 'secrets'> {
-  const links = items.filter((item) => item.kind === 'link').map(({ name }) => unreadableFinding(symbolicLink(`${folder}/${name}`)));
+function summarize(
+  folder: string,
+  items: readonly Item[],
+  batches: readonly Batch[],
+): Pick<Digest, 'subfolders' | 'keys' | 'checksum' | 'findings' | 'secrets'> {
+  const links = items
+    .filter((item) => item.kind === 'link')
+    .map(({ name }) => unreadableFinding(symbolicLink(`${folder}/${name}`)));
   return {
-    subfolders: items.filter((item) => item.kind === 'folder').map((item) => item.name).sort(),
+    subfolders: items
+      .filter((item) => item.kind === 'folder')
+      .map((item) => item.name)
+      .sort(),
     keys: packKeys(batches.flatMap((batch) => batch.entries.map((entry) => entry.id))),
     checksum: batches.map((batch) => batch.checksum).reduce(addChecksums, 0),
     findings: [...links, ...batches.flatMap((batch) => batch.findings)],
-    secrets: batches.every((batch) => batch.secrets) ? batches.flatMap((batch) => batch.secrets ?? []) : undefined,
+    secrets: batches.every((batch) => batch.secrets)
+      ? batches.flatMap((batch) => batch.secrets ?? [])
+      : undefined,
   };
 }
 
@@ -72,10 +83,16 @@ export class FolderReader {
   private readonly held = new Map<string, Entry[]>();
 
   /** With `needsEntries`, what is parsed for a digest is held for `entries`. */
-  constructor(private readonly repo: Repository, private readonly snapshot: Snapshot, private readonly rules: ReadingRules, private readonly needsEntries = false) {
+  constructor(
+    private readonly repo: Repository,
+    private readonly snapshot: Snapshot,
+    private readonly rules: ReadingRules,
+    private readonly needsEntries = false,
+  ) {
     this.cache = new Cache(repo, snapshot.family);
     this.rulesKey = JSON.stringify([rules.ownSchema?.hash, rules.allowSecrets, rules.recent]);
-    this.slot = rules.ownSchema || rules.allowSecrets || rules.recent !== DEFAULT_RECENT ? 'own' : 'stock';
+    this.slot =
+      rules.ownSchema || rules.allowSecrets || rules.recent !== DEFAULT_RECENT ? 'own' : 'stock';
   }
 
   /** The digests of `root` and every folder below it, in path order. */
@@ -87,9 +104,16 @@ export class FolderReader {
       const version = await this.snapshot.version(folder);
       if (version === undefined) continue;
       let digest = store.get(folder);
-      if (digest?.version !== version || digest.rules !== this.rulesKey || (scanForSecrets && !digest.secrets)) {
+      if (
+        digest?.version !== version ||
+        digest.rules !== this.rulesKey ||
+        (scanForSecrets && !digest.secrets)
+      ) {
         const isStored = !version.startsWith(UNSTORED);
-        digest = await this.digest(folder, version, { scanForSecrets, keep: isStored && (digest !== undefined || this.needsEntries) });
+        digest = await this.digest(folder, version, {
+          scanForSecrets,
+          keep: isStored && (digest !== undefined || this.needsEntries),
+        });
         if (isStored) store.set(digest);
       }
       digests.push(digest);
@@ -101,7 +125,15 @@ export class FolderReader {
 
   /** Every entry of one folder, as parsed. */
   async entries(folder: string): Promise<Entry[]> {
-    return this.held.get(folder) ?? (await this.batches(folder, await this.snapshot.list(folder), { scanForSecrets: false, keep: true })).flatMap((batch) => batch.entries);
+    return (
+      this.held.get(folder) ??
+      (
+        await this.batches(folder, await this.snapshot.list(folder), {
+          scanForSecrets: false,
+          keep: true,
+        })
+      ).flatMap((batch) => batch.entries)
+    );
   }
 
   private async digest(folder: string, version: string, options: BatchOptions): Promise<Digest> {
@@ -110,44 +142,77 @@ export class FolderReader {
     const batches = await this.batches(folder, items, options);
     const entries = batches.flatMap((batch) => batch.entries);
     if (this.needsEntries) this.held.set(folder, entries);
-    return { folder, version, rules: this.rulesKey, ...summarize(folder, items, batches), ...condense(entries, this.rules.recent) };
+    return {
+      folder,
+      version,
+      rules: this.rulesKey,
+      ...summarize(folder, items, batches),
+      ...condense(entries, this.rules.recent),
+    };
   }
 
-  private async batches(folder: string, items: readonly Item[], { scanForSecrets, keep }: BatchOptions): Promise<Batch[]> {
-    const files = items.filter(({ kind, name }) => kind === 'file' && isBatch(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  private async batches(
+    folder: string,
+    items: readonly Item[],
+    { scanForSecrets, keep }: BatchOptions,
+  ): Promise<Batch[]> {
+    const files = items
+      .filter(({ kind, name }) => kind === 'file' && isBatch(name))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
     if (files.length === 0) return [];
     const key = `batches ${this.slot} ${folder}`;
     const cached = this.cache.read<{ rules: string; batches: Batch[] }>(key);
-    const known = new Map(cached?.rules === this.rulesKey ? cached.batches.map((batch) => [batch.name, batch]) : []);
-    const stale = files.filter(({ name, version }) => known.get(name)?.version !== version || (scanForSecrets && !known.get(name)?.secrets));
+    const known = new Map(
+      cached?.rules === this.rulesKey ? cached.batches.map((batch) => [batch.name, batch]) : [],
+    );
+    const stale = files.filter(
+      ({ name, version }) =>
+        known.get(name)?.version !== version || (scanForSecrets && !known.get(name)?.secrets),
+    );
     // Git reads the next files while these are parsed.
     let reading = this.read(folder, stale.slice(0, FILES_AT_ONCE));
     for (let next = FILES_AT_ONCE; next < stale.length + FILES_AT_ONCE; next += FILES_AT_ONCE) {
       const ready = reading;
       reading = this.read(folder, stale.slice(next, next + FILES_AT_ONCE));
       reading.catch(() => undefined);
-      for (const batch of await this.parse(await ready, scanForSecrets)) known.set(batch.name, batch);
+      for (const batch of await this.parse(await ready, scanForSecrets))
+        known.set(batch.name, batch);
     }
     const batches = files.flatMap(({ name }) => known.get(name) ?? []);
-    if (keep && (stale.length > 0 || known.size > files.length)) this.cache.write(key, { rules: this.rulesKey, batches });
+    if (keep && (stale.length > 0 || known.size > files.length))
+      this.cache.write(key, { rules: this.rulesKey, batches });
     return batches;
   }
 
   private read(folder: string, items: readonly Item[]): Promise<File[]> {
-    return Promise.all(items.map(({ name, version }) => {
-      const file = { name, version, path: `${folder}/${name}`, bytes: NOTHING };
-      return this.snapshot.read(file.path).then((bytes = NOTHING) => ({ ...file, bytes }), (error: unknown) => ({ ...file, unreadable: unreadableFinding(error) }));
-    }));
+    return Promise.all(
+      items.map(({ name, version }) => {
+        const file = { name, version, path: `${folder}/${name}`, bytes: NOTHING };
+        return this.snapshot.read(file.path).then(
+          (bytes = NOTHING) => ({ ...file, bytes }),
+          (error: unknown) => ({ ...file, unreadable: unreadableFinding(error) }),
+        );
+      }),
+    );
   }
 
   private async parse(files: readonly File[], scanForSecrets: boolean): Promise<Batch[]> {
     await breathe();
     const ownSchema = await this.rules.ownSchema?.validator();
-    const secrets = scanForSecrets ? groupBy(await secretFindings(files, this.rules.allowSecrets), (finding) => finding.path) : undefined;
+    const secrets = scanForSecrets
+      ? groupBy(await secretFindings(files, this.rules.allowSecrets), (finding) => finding.path)
+      : undefined;
     return files.map(({ name, version, path, bytes, unreadable }) => {
       const { entries, findings } = parseBatch(path, bytes, ownSchema);
       const checksum = entries.map(checksumOf).reduce(addChecksums, 0);
-      return { name, version, entries, findings: unreadable ? [unreadable] : findings, checksum, secrets: secrets && (secrets.get(path) ?? []) };
+      return {
+        name,
+        version,
+        entries,
+        findings: unreadable ? [unreadable] : findings,
+        checksum,
+        secrets: secrets && (secrets.get(path) ?? []),
+      };
     });
   }
 }

@@ -6,13 +6,21 @@ import type { Repository } from '../repo/repository.js';
 import { FolderReader } from './folders.js';
 
 /** The valid events under `root`, or just those with the given ids. */
-export async function entriesUnder(repo: Repository, snapshot: Snapshot, root: string, ids?: ReadonlySet<string>): Promise<Entry[]> {
+export async function entriesUnder(
+  repo: Repository,
+  snapshot: Snapshot,
+  root: string,
+  ids?: ReadonlySet<string>,
+): Promise<Entry[]> {
   if (ids?.size === 0) return [];
   const reader = new FolderReader(repo, snapshot, { recent: DEFAULT_RECENT }, ids === undefined);
-  const keys = new Set([...ids ?? []].map(keyOf));
+  const keys = new Set([...(ids ?? [])].map(keyOf));
   const found: Entry[][] = [];
-  for (const digest of await reader.digests(root).catch(ignoreUnreadable) ?? []) {
-    if (!ids || holdsAny(digest.keys, keys)) found.push((await reader.entries(digest.folder)).filter((entry) => !ids || ids.has(entry.id)));
+  for (const digest of (await reader.digests(root).catch(ignoreUnreadable)) ?? []) {
+    if (!ids || holdsAny(digest.keys, keys))
+      found.push(
+        (await reader.entries(digest.folder)).filter((entry) => !ids || ids.has(entry.id)),
+      );
   }
   return found.flat();
 }

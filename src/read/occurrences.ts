@@ -20,25 +20,52 @@ export interface Occurrence {
 export const SNAPSHOT_FILES = `${HANDOFF_FOLDER}/HANDOFF-*`;
 const COMMITS_AT_ONCE = 32;
 
-export async function occurrencesBetween(repo: Repository, parent: string | undefined, after: Snapshot, before = treeSnapshot(repo, parent)): Promise<Occurrence[]> {
-  const tell = ({ path, reason }: UnreadableFile): void => repo.listener.note(`${path}:1: no transition was logged for this file: ${reason}`);
-  return (await transitionsBetween(before, after, tell)).map((transition) => ({ transition, parent }));
+export async function occurrencesBetween(
+  repo: Repository,
+  parent: string | undefined,
+  after: Snapshot,
+  before = treeSnapshot(repo, parent),
+): Promise<Occurrence[]> {
+  const tell = ({ path, reason }: UnreadableFile): void =>
+    repo.listener.note(`${path}:1: no transition was logged for this file: ${reason}`);
+  return (await transitionsBetween(before, after, tell)).map((transition) => ({
+    transition,
+    parent,
+  }));
 }
 
 /** A commit that adds and removes nothing shows all its transitions in the files that it edits, so its trees need not be read. */
-function endsOf(repo: Repository, { oid, parents, files }: Commit, memo: TreeMemo): [Snapshot, Snapshot] {
+function endsOf(
+  repo: Repository,
+  { oid, parents, files }: Commit,
+  memo: TreeMemo,
+): [Snapshot, Snapshot] {
   const onlyEdits = files.every(({ before, after }) => before.length > 0 && after);
-  return onlyEdits ? changeSnapshots(repo, files) : [treeSnapshot(repo, parents[0], memo), treeSnapshot(repo, oid, memo)];
+  return onlyEdits
+    ? changeSnapshots(repo, files)
+    : [treeSnapshot(repo, parents[0], memo), treeSnapshot(repo, oid, memo)];
 }
 
 /** The transitions of each commit that is no merge, parents first. `paths` narrows the commits that are looked at. */
-export async function occurrencesIn(repo: Repository, revisions: readonly string[], paths: readonly string[] = [CHANGES_FOLDER, PLAN_FILE, SNAPSHOT_FILES]): Promise<Occurrence[]> {
+export async function occurrencesIn(
+  repo: Repository,
+  revisions: readonly string[],
+  paths: readonly string[] = [CHANGES_FOLDER, PLAN_FILE, SNAPSHOT_FILES],
+): Promise<Occurrence[]> {
   const cutOff = shallowCommits(repo);
-  const commits = (await readCommits(repo, ['--no-merges', '--full-history', '--raw'], revisions, paths)).filter(({ oid }) => !cutOff.has(oid));
+  const commits = (
+    await readCommits(repo, ['--no-merges', '--full-history', '--raw'], revisions, paths)
+  ).filter(({ oid }) => !cutOff.has(oid));
   let memo: TreeMemo = new Map();
-  return (await mapInBatches(commits, COMMITS_AT_ONCE, async (commit) => {
-    repo.listener.progress(`reading ${commits.length} commits`);
-    if (memo.size > 1000) memo = new Map();
-    return (await transitionsBetween(...endsOf(repo, commit, memo))).map((transition) => ({ transition, parent: commit.parents[0], commit }));
-  })).flat();
+  return (
+    await mapInBatches(commits, COMMITS_AT_ONCE, async (commit) => {
+      repo.listener.progress(`reading ${commits.length} commits`);
+      if (memo.size > 1000) memo = new Map();
+      return (await transitionsBetween(...endsOf(repo, commit, memo))).map((transition) => ({
+        transition,
+        parent: commit.parents[0],
+        commit,
+      }));
+    })
+  ).flat();
 }

@@ -16,20 +16,29 @@ export interface OwnSchema {
 }
 
 /** The repository's `.handoff/schema.json`, unless it is missing, the stock one or (with a finding added) unusable. */
-export async function readOwnSchema(snapshot: Snapshot, cache: Cache, findings: Finding[]): Promise<OwnSchema | undefined> {
+export async function readOwnSchema(
+  snapshot: Snapshot,
+  cache: Cache,
+  findings: Finding[],
+): Promise<OwnSchema | undefined> {
   const file = await readDataFile(snapshot, SCHEMA_FILE, findings);
   const json = JSON.stringify(file?.value);
   if (!file || json === JSON.stringify(EVENT_SCHEMA)) return undefined;
   let compiled: Promise<ValidateFunction> | undefined;
   const schema: OwnSchema = {
     hash: hashOf(json),
-    validator: () => (compiled ??= import('../journal/compile-schema.js').then(({ compileSchema }) => compileSchema(file.value))),
+    validator: () =>
+      (compiled ??= import('../journal/compile-schema.js').then(({ compileSchema }) =>
+        compileSchema(file.value),
+      )),
   };
   if (cache.read('usable schema') === schema.hash) return schema;
   try {
     await schema.validator();
   } catch (error) {
-    return void findings.push(configFault(SCHEMA_FILE, `not a usable JSON Schema (${errorMessage(error)})`));
+    return void findings.push(
+      configFault(SCHEMA_FILE, `not a usable JSON Schema (${errorMessage(error)})`),
+    );
   }
   cache.write('usable schema', schema.hash);
   return schema;

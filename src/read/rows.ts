@@ -2,9 +2,31 @@
 import type { Entry } from '../journal/entry.js';
 
 type Stored<T> = Exclude<T, undefined> | null;
-type RowOf<Fields extends readonly (keyof Entry)[]> = { -readonly [Index in keyof Fields]: undefined extends Entry[Fields[Index]] ? Stored<Entry[Fields[Index]]> : Entry[Fields[Index]] };
+type RowOf<Fields extends readonly (keyof Entry)[]> = {
+  -readonly [Index in keyof Fields]: undefined extends Entry[Fields[Index]]
+    ? Stored<Entry[Fields[Index]]>
+    : Entry[Fields[Index]];
+};
 
-const FIELDS = ['id', 'ts', 'time', 'type', 'summary', 'context', 'open', 'contextStatus', 'agent', 'session', 'files', 'actions', 'refs', 'paired', 'unknownRefs', 'path', 'line'] as const;
+const FIELDS = [
+  'id',
+  'ts',
+  'time',
+  'type',
+  'summary',
+  'context',
+  'open',
+  'contextStatus',
+  'agent',
+  'session',
+  'files',
+  'actions',
+  'refs',
+  'paired',
+  'unknownRefs',
+  'path',
+  'line',
+] as const;
 export type Row = RowOf<typeof FIELDS>;
 
 export function toRow(entry: Entry): Row {
@@ -13,9 +35,22 @@ export function toRow(entry: Entry): Row {
 
 export function fromRow(row: Row): Entry {
   return {
-    id: row[0], ts: row[1], time: row[2], type: row[3], summary: row[4], context: row[5], open: row[6],
-    contextStatus: row[7] ?? undefined, agent: row[8] ?? undefined, session: row[9] ?? undefined,
-    files: row[10] ?? undefined, actions: row[11] ?? undefined, refs: row[12] ?? undefined,
-    paired: row[13] ?? undefined, unknownRefs: row[14] ?? undefined, path: row[15], line: row[16],
+    id: row[0],
+    ts: row[1],
+    time: row[2],
+    type: row[3],
+    summary: row[4],
+    context: row[5],
+    open: row[6],
+    contextStatus: row[7] ?? undefined,
+    agent: row[8] ?? undefined,
+    session: row[9] ?? undefined,
+    files: row[10] ?? undefined,
+    actions: row[11] ?? undefined,
+    refs: row[12] ?? undefined,
+    paired: row[13] ?? undefined,
+    unknownRefs: row[14] ?? undefined,
+    path: row[15],
+    line: row[16],
   };
 }

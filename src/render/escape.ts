@@ -8,17 +8,23 @@ const MARKUP = /[\\`*[\]<>~$|]|&(?=#?\w+;)|(?<=\{)[{%]|:(?=\/\/)/g;
 function escapeMarkup(text: string): string {
   const escaped = text.replace(MARKUP, '\\$&');
   // Inside a word an underscore means nothing, and Prettier would drop its escape.
-  return text.includes('_') ? escaped.replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\_') : escaped;
+  return text.includes('_')
+    ? escaped.replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\_')
+    : escaped;
 }
 
 /** Users' text as one line of Markdown that can start no markup, comment or link. It must not begin a line. */
 export function markdownText(text: string): string {
   const line = shorten(oneLine(text), MAX_TEXT);
   const parts = /[:@.]/.test(line) ? line.split(AUTOLINK) : [line];
-  return parts.map((part, index) => (index % 2 === 1 ? `\`${part}\`` : escapeMarkup(part))).join('');
+  return parts
+    .map((part, index) => (index % 2 === 1 ? `\`${part}\`` : escapeMarkup(part)))
+    .join('');
 }
 
 /** A name or a path: a code span where that is safe, otherwise escaped text in quotes. */
 export function markdownName(name: string): string {
-  return name.length <= MAX_TEXT && name === withoutControls(name) && /^[^\s`<>[\]\\]+$/.test(name) ? `\`${name}\`` : `"${markdownText(name)}"`;
+  return name.length <= MAX_TEXT && name === withoutControls(name) && /^[^\s`<>[\]\\]+$/.test(name)
+    ? `\`${name}\``
+    : `"${markdownText(name)}"`;
 }

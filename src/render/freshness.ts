@@ -21,8 +21,13 @@ export function originOf(text: string): Origin {
 
 /** The helper seals nothing, so a line that its layout does not produce is the only sign of an edit. */
 export function helperRenderLooksEdited(text: string): boolean {
-  const headings = new Set(['# Handoff', ...[...Object.values(TITLES), FILES_TITLE, RECENT_TITLE].map((title) => `## ${title}`)]);
-  return splitLines(text).some((line) => !headings.has(line) && !/^(?:\s*$|>|\s*- (?:`|No)|.*<!-- handoff-ref: )/.test(line));
+  const headings = new Set([
+    '# Handoff',
+    ...[...Object.values(TITLES), FILES_TITLE, RECENT_TITLE].map((title) => `## ${title}`),
+  ]);
+  return splitLines(text).some(
+    (line) => !headings.has(line) && !/^(?:\s*$|>|\s*- (?:`|No)|.*<!-- handoff-ref: )/.test(line),
+  );
 }
 
 function bulletsUnder(text: string, title: string): string[] {
@@ -32,17 +37,25 @@ function bulletsUnder(text: string, title: string): string[] {
 
 /** Only the summary's first plain words are compared, because the helper escapes and shortens the rest. */
 function describes(line: string | undefined, entry: Entry): boolean {
-  const opening = /^[\p{L}\p{N}]*(?: [\p{L}\p{N}]+){0,7}/u.exec(entry.summary)?.[0].slice(0, 60) ?? '';
+  const opening =
+    /^[\p{L}\p{N}]*(?: [\p{L}\p{N}]+){0,7}/u.exec(entry.summary)?.[0].slice(0, 60) ?? '';
   return line !== undefined && line.includes(entry.ts) && line.includes(opening);
 }
 
 function helperRenderMatches(text: string, journal: Journal): boolean {
   const recent = newest(journal.entries, journal.settings.recent);
   const listed = bulletsUnder(text, RECENT_TITLE).filter((line) => /^- `\d/.test(line));
-  const blockers = reduceState(journal.entries).blockers.slice(0, HELPER_BLOCKERS).map((item) => item.ref);
-  const listedBlockers = bulletsUnder(text, TITLES.blockers).flatMap((line) => /<!-- handoff-ref: (\S+) -->\s*$/.exec(line)?.[1] ?? []);
-  return listed.length === recent.length && recent.every((entry, index) => describes(listed[index], entry))
-    && listedBlockers.sort().join() === blockers.sort().join();
+  const blockers = reduceState(journal.entries)
+    .blockers.slice(0, HELPER_BLOCKERS)
+    .map((item) => item.ref);
+  const listedBlockers = bulletsUnder(text, TITLES.blockers).flatMap(
+    (line) => /<!-- handoff-ref: (\S+) -->\s*$/.exec(line)?.[1] ?? [],
+  );
+  return (
+    listed.length === recent.length &&
+    recent.every((entry, index) => describes(listed[index], entry)) &&
+    listedBlockers.sort().join() === blockers.sort().join()
+  );
 }
 
 /** Fresh means rendered from this journal, by any version of either tool, and not edited since. */

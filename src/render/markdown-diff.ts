@@ -6,11 +6,16 @@ import { markdownItem } from './markdown.js';
 const MAX_ITEMS = 200;
 
 export function markdownDiff({ opened, closed }: StateDiff): string {
-  const block = (title: string, items: Item[]): string[] => (items.length === 0 ? [] : [
-    `### ${title}`,
-    items.slice(0, MAX_ITEMS).map(markdownItem).join('\n'),
-    ...(items.length > MAX_ITEMS ? [`${items.length - MAX_ITEMS} more: \`git handoff diff\` lists them all.`] : []),
-  ]);
+  const block = (title: string, items: Item[]): string[] =>
+    items.length === 0
+      ? []
+      : [
+          `### ${title}`,
+          items.slice(0, MAX_ITEMS).map(markdownItem).join('\n'),
+          ...(items.length > MAX_ITEMS
+            ? [`${items.length - MAX_ITEMS} more: \`git handoff diff\` lists them all.`]
+            : []),
+        ];
   const blocks = [...block('Opened', opened), ...block('Closed', closed)];
   return `${['## Handoff changes', ...(blocks.length > 0 ? blocks : ['Nothing opened or closed.'])].join('\n\n')}\n`;
 }

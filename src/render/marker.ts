@@ -15,5 +15,7 @@ export function withMarker(fingerprint: string, body: string): string {
 
 export function readMarker(text: string): { fingerprint: string; intact: boolean } | undefined {
   const [marker, fingerprint, sealed] = MARKER.exec(text) ?? [];
-  return marker && fingerprint ? { fingerprint, intact: sealed === textHash(text.replace(marker, '')) } : undefined;
+  return marker && fingerprint
+    ? { fingerprint, intact: sealed === textHash(text.replace(marker, '')) }
+    : undefined;
 }

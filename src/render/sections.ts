@@ -18,7 +18,14 @@ export const TITLES: Record<SectionName, string> = {
 export const FILES_TITLE = 'Recently changed / important files';
 export const RECENT_TITLE = 'Recent event journal';
 
-const CAPS: Record<SectionName, number> = { contexts: 8, work: 12, decisions: 10, blockers: 50, validations: Math.min(8, NEWEST_KEPT), actions: 15 };
+const CAPS: Record<SectionName, number> = {
+  contexts: 8,
+  work: 12,
+  decisions: 10,
+  blockers: 50,
+  validations: Math.min(8, NEWEST_KEPT),
+  actions: 15,
+};
 
 export interface Section {
   items: Item[];
@@ -28,12 +35,21 @@ export interface Section {
 }
 
 /** One capped list, as both HANDOFF.md and `status` show it. */
-export function sectionOf(name: SectionName, state: State, journal: Pick<Journal, 'omittedValidations'>): Section {
+export function sectionOf(
+  name: SectionName,
+  state: State,
+  journal: Pick<Journal, 'omittedValidations'>,
+): Section {
   const items = state[name].slice(0, CAPS[name]);
   const total = state[name].length + (name === 'validations' ? journal.omittedValidations : 0);
-  const notes = total > items.length ? [`${total - items.length} more: \`git handoff status --json\` lists them all.`] : [];
+  const notes =
+    total > items.length
+      ? [`${total - items.length} more: \`git handoff status --json\` lists them all.`]
+      : [];
   if (name === 'blockers' && state.hiddenBlockers.length > 0) {
-    notes.push(`Closed contexts hide ${plural(state.hiddenBlockers.length, 'unresolved blocker')}: \`git handoff status --hidden\` lists them.`);
+    notes.push(
+      `Closed contexts hide ${plural(state.hiddenBlockers.length, 'unresolved blocker')}: \`git handoff status --hidden\` lists them.`,
+    );
   }
   return { items, total, notes };
 }
@@ -46,5 +62,7 @@ export function countByType(blockers: readonly Item[]): string {
 
 /** `YYYY-MM-DD HH:MM` in UTC. */
 export function minuteOf(item: Item): string {
-  return formatInstant(instantOf(item.ts) ?? 0).slice(0, 16).replace('T', ' ');
+  return formatInstant(instantOf(item.ts) ?? 0)
+    .slice(0, 16)
+    .replace('T', ' ');
 }

@@ -11,21 +11,29 @@ export class Cache {
   private readonly folder: string | undefined;
 
   /** Object ids mean the same in every worktree. Anything else is kept with the worktree, and goes when git removes that. */
-  constructor(repo: Repository, private readonly family: string) {
-    this.folder = repo.inGit ? `${family === OBJECT_FAMILY ? repo.gitFolders.common : repo.gitFolders.own}/${CACHE_FOLDER}` : undefined;
+  constructor(
+    repo: Repository,
+    private readonly family: string,
+  ) {
+    this.folder = repo.inGit
+      ? `${family === OBJECT_FAMILY ? repo.gitFolders.common : repo.gitFolders.own}/${CACHE_FOLDER}`
+      : undefined;
   }
 
   read<T>(key: string): T | undefined {
     const json = this.folder && readSealed(this.folder, this.nameOf(key));
-    return json ? JSON.parse(json.toString()) as T : undefined;
+    return json ? (JSON.parse(json.toString()) as T) : undefined;
   }
 
   write(key: string, value: unknown): void {
-    if (this.folder) writeSealed(this.folder, this.nameOf(key), () => Buffer.from(JSON.stringify(value)));
+    if (this.folder)
+      writeSealed(this.folder, this.nameOf(key), () => Buffer.from(JSON.stringify(value)));
   }
 
   private nameOf(key: string): string {
-    const name = `${this.family} ${key}`.replace(/[^a-z0-9-]/g, (char) => (char === ' ' ? '.' : `_${char.charCodeAt(0)}_`));
+    const name = `${this.family} ${key}`.replace(/[^a-z0-9-]/g, (char) =>
+      char === ' ' ? '.' : `_${char.charCodeAt(0)}_`,
+    );
     return name.length > 120 ? hashOf(name) : name;
   }
 }

@@ -19,10 +19,23 @@ export interface Commit {
 }
 
 /** Overrides the settings by which a user's config could change what `git log` prints. */
-const PLAIN_OUTPUT = ['-z', '--no-show-signature', '--no-notes', '--no-color', '--no-follow', '--no-renames', '--no-abbrev', '--root', '--encoding=UTF-8'];
+const PLAIN_OUTPUT = [
+  '-z',
+  '--no-show-signature',
+  '--no-notes',
+  '--no-color',
+  '--no-follow',
+  '--no-renames',
+  '--no-abbrev',
+  '--root',
+  '--encoding=UTF-8',
+];
 
 function fileChange(record: string, path: string): FileChange {
-  const oids = record.split(' ').filter((field) => field.length >= 40).map((oid) => (/^0+$/.test(oid) ? undefined : oid));
+  const oids = record
+    .split(' ')
+    .filter((field) => field.length >= 40)
+    .map((oid) => (/^0+$/.test(oid) ? undefined : oid));
   return { path, after: oids.pop(), before: oids.filter((oid) => oid !== undefined) };
 }
 
@@ -38,21 +51,55 @@ function parseCommits(output: string): Commit[] {
       const text = record.trimStart();
       const end = text.indexOf('\n');
       const [oid = '', seconds, ...parents] = text.slice(0, end).trim().split(' ');
-      commits.push({ oid, parents, date: new Date(Number(seconds) * 1000), message: text.slice(end + 1), files: [] });
+      commits.push({
+        oid,
+        parents,
+        date: new Date(Number(seconds) * 1000),
+        message: text.slice(end + 1),
+        files: [],
+      });
     }
   }
   return commits;
 }
 
 /** The commits that `git log <options> <revisions> -- <paths>` lists, parents first. */
-export async function readCommits(repo: Repository, options: readonly string[], revisions: readonly string[], paths: readonly string[]): Promise<Commit[]> {
-  return parseCommits(await repo.git(['log', ...PLAIN_OUTPUT, '--topo-order', '--reverse', FORMAT, ...options, ...revisions, '--', ...paths]));
+export async function readCommits(
+  repo: Repository,
+  options: readonly string[],
+  revisions: readonly string[],
+  paths: readonly string[],
+): Promise<Commit[]> {
+  return parseCommits(
+    await repo.git([
+      'log',
+      ...PLAIN_OUTPUT,
+      '--topo-order',
+      '--reverse',
+      FORMAT,
+      ...options,
+      ...revisions,
+      '--',
+      ...paths,
+    ]),
+  );
 }
 
 /** Each commit with the files under `path` in which it differs from the base paired with it. One process serves them all. */
-export async function diffCommits(repo: Repository, pairs: readonly (readonly [commit: string, base: string])[], path: string): Promise<Commit[]> {
+export async function diffCommits(
+  repo: Repository,
+  pairs: readonly (readonly [commit: string, base: string])[],
+  path: string,
+): Promise<Commit[]> {
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
-  return input ? parseCommits(await repo.git(['diff-tree', '--stdin', '-r', '--raw', ...PLAIN_OUTPUT, FORMAT, '--', path], { input })) : [];
+  return input
+    ? parseCommits(
+        await repo.git(
+          ['diff-tree', '--stdin', '-r', '--raw', ...PLAIN_OUTPUT, FORMAT, '--', path],
+          { input },
+        ),
+      )
+    : [];
 }
 
 /** The parents that are not themselves among `commits`. */
@@ -65,11 +112,17 @@ export async function mergeBases(repo: Repository, ...commits: string[]): Promis
   return (await repo.ask(['merge-base', '--all', ...commits]))?.split('\n') ?? [];
 }
 
-export async function isAncestor(repo: Repository, commit: string, descendant: string): Promise<boolean> {
-  return await repo.ask(['merge-base', '--is-ancestor', commit, descendant]) !== undefined;
+export async function isAncestor(
+  repo: Repository,
+  commit: string,
+  descendant: string,
+): Promise<boolean> {
+  return (await repo.ask(['merge-base', '--is-ancestor', commit, descendant])) !== undefined;
 }
 
 /** The commits at which a shallow clone's history is cut off. They only seem to add all their files. */
 export function shallowCommits(repo: Repository): Set<string> {
-  return new Set(readPlainFile(repo.gitFolders.common, 'shallow')?.toString().split('\n').filter(Boolean));
+  return new Set(
+    readPlainFile(repo.gitFolders.common, 'shallow')?.toString().split('\n').filter(Boolean),
+  );
 }

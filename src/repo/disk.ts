@@ -28,7 +28,8 @@ export function diskSnapshot(root: string): Snapshot {
   }
 
   /** The kernel resolves a short path faster, which shows over thousands of files. */
-  const scan = (folder: string): Scan => scanFolder(process.cwd() === root ? folder : `${root}/${folder}`);
+  const scan = (folder: string): Scan =>
+    scanFolder(process.cwd() === root ? folder : `${root}/${folder}`);
 
   /** A large folder's later siblings are about to be asked for, and are likely as large. */
   async function lookAhead(folder: string, size: number): Promise<void> {
@@ -52,12 +53,18 @@ export function diskSnapshot(root: string): Snapshot {
       await lookAhead(folder, current.names.length);
       return versionOf(current);
     },
-    list: async (folder) => (isFolder(folder) ? itemsOf(memoize(listed, folder, () => (latest?.folder === folder ? latest.scan : scan(folder)))) : []),
+    list: async (folder) =>
+      isFolder(folder)
+        ? itemsOf(
+            memoize(listed, folder, () => (latest?.folder === folder ? latest.scan : scan(folder))),
+          )
+        : [],
     async read(path) {
       const [folder, name] = splitPath(path);
       const known = listed.get(folder);
       // The scan has just checked what `readPlainFile` would.
-      if (known && memoize(readable, folder, () => readableIn(known)).has(name)) return unlessMissing(() => readFileSync(`${root}/${path}`));
+      if (known && memoize(readable, folder, () => readableIn(known)).has(name))
+        return unlessMissing(() => readFileSync(`${root}/${path}`));
       return isFolder(folder) ? readPlainFile(root, path) : undefined;
     },
   };

@@ -1,4 +1,16 @@
-import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, lstatSync, mkdirSync, openSync, readFileSync, type Stats, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  type Stats,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { breathe } from '../core/breathe.js';
 import { errorCode } from '../core/errors.js';
@@ -43,15 +55,28 @@ export function unlessMissing<T>(read: () => T): T | undefined {
 }
 
 /** Replaces a file in one step. `durable` also waits for the disk, which a file that can be made again does not need. */
-export async function writeAtomically(file: string, data: string | Buffer, { mode, durable = true }: { mode?: number | undefined; durable?: boolean } = {}): Promise<void> {
+export async function writeAtomically(
+  file: string,
+  data: string | Buffer,
+  { mode, durable = true }: { mode?: number | undefined; durable?: boolean } = {},
+): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
   mkdirSync(dirname(file), { recursive: true });
   // The library takes a short write for a whole one, which on a full disk would replace the file with a part. So Node does the writing.
-  writeFileAtomic.sync(file, '', { mode, fsync: durable, tmpfileCreated: (temporary) => writeFileSync(temporary, data) });
+  writeFileAtomic.sync(file, '', {
+    mode,
+    fsync: durable,
+    tmpfileCreated: (temporary) => writeFileSync(temporary, data),
+  });
 }
 
 /** Replaces a file of the work tree, or removes it if `data` is undefined. */
-export async function replaceFile(root: string, path: string, data: string | Buffer | undefined, options?: { durable: boolean }): Promise<void> {
+export async function replaceFile(
+  root: string,
+  path: string,
+  data: string | Buffer | undefined,
+  options?: { durable: boolean },
+): Promise<void> {
   await breathe();
   refuseLinks(root, path);
   if (data === undefined) unlessMissing(() => unlinkSync(join(root, path)));
@@ -62,7 +87,12 @@ export async function replaceFile(root: string, path: string, data: string | Buf
  * Adds lines with one append, which cannot overwrite what a writer outside our lock appends at the same time.
  * `existing` is the file as the caller read it; a sparse checkout has it in the index only.
  */
-export async function appendLines(root: string, path: string, existing: Buffer | undefined, lines: readonly string[]): Promise<void> {
+export async function appendLines(
+  root: string,
+  path: string,
+  existing: Buffer | undefined,
+  lines: readonly string[],
+): Promise<void> {
   refuseLinks(root, path);
   const file = join(root, path);
   const bytes = appendix(existing, lines);

@@ -10,9 +10,13 @@ import { treeSnapshot } from './tree.js';
 const SIDE_OF_STAGE = [undefined, 'base', 'ours', 'theirs'] as const;
 
 /** The object ids of each conflicted path's three sides. */
-export async function unmergedFiles(repo: Repository): Promise<Map<string, Partial<Sides<string>>>> {
+export async function unmergedFiles(
+  repo: Repository,
+): Promise<Map<string, Partial<Sides<string>>>> {
   const files = new Map<string, Partial<Sides<string>>>();
-  for (const [, oid, stage, path = ''] of (await repo.git(['ls-files', '-uz'])).matchAll(/\d+ (\w+) (\d)\t([^\0]+)/g)) {
+  for (const [, oid, stage, path = ''] of (await repo.git(['ls-files', '-uz'])).matchAll(
+    /\d+ (\w+) (\d)\t([^\0]+)/g,
+  )) {
     files.set(path, { ...files.get(path), [SIDE_OF_STAGE[Number(stage)] ?? 'base']: oid });
   }
   return files;
@@ -20,14 +24,20 @@ export async function unmergedFiles(repo: Repository): Promise<Map<string, Parti
 
 /** The index, less its conflicted paths. It is read through a copy, because git holds the lock on the real one while it merges. */
 export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
-  const index = resolve(repo.root, process.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'));
+  const index = resolve(
+    repo.root,
+    process.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'),
+  );
   const folder = mkdtempSync(join(repo.gitFolders.own, 'handoff-hooks-index-'));
   const env = { GIT_INDEX_FILE: join(folder, 'index') };
   try {
     if (existsSync(index)) copyFileSync(index, env.GIT_INDEX_FILE);
     const tree = await repo.ask(['write-tree'], { env });
     if (tree) return treeSnapshot(repo, tree);
-    await repo.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input: [...(await unmergedFiles(repo)).keys()].join('\0') });
+    await repo.git(['update-index', '--force-remove', '-z', '--stdin'], {
+      env,
+      input: [...(await unmergedFiles(repo)).keys()].join('\0'),
+    });
     return treeSnapshot(repo, await repo.git(['write-tree'], { env }));
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -35,15 +45,23 @@ export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
 }
 
 /** Puts exactly these bytes into the index (undefined removes the path), whatever the working copies hold. */
-export async function stage(repo: Repository, files: ReadonlyMap<string, Buffer | undefined>): Promise<void> {
+export async function stage(
+  repo: Repository,
+  files: ReadonlyMap<string, Buffer | undefined>,
+): Promise<void> {
   if (files.size === 0) return;
-  const args = await Promise.all([...files].map(async ([path, input]) => {
-    // Removing the entry first also clears skip-worktree and assume-unchanged, under which git would ignore the file.
-    const removal = ['--force-remove', path, '--no-force-remove'];
-    if (!input) return removal;
-    // Staging the working copy, where that is the same, records its stat data, without which plumbing sees it as modified.
-    if (withLf(readPlainFile(repo.root, path)) === withLf(input)) return [...removal, path];
-    return ['--cacheinfo', `100644,${await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input })},${path}`];
-  }));
+  const args = await Promise.all(
+    [...files].map(async ([path, input]) => {
+      // Removing the entry first also clears skip-worktree and assume-unchanged, under which git would ignore the file.
+      const removal = ['--force-remove', path, '--no-force-remove'];
+      if (!input) return removal;
+      // Staging the working copy, where that is the same, records its stat data, without which plumbing sees it as modified.
+      if (withLf(readPlainFile(repo.root, path)) === withLf(input)) return [...removal, path];
+      return [
+        '--cacheinfo',
+        `100644,${await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input })},${path}`,
+      ];
+    }),
+  );
   await repo.git(['update-index', '--add', ...args.flat()]);
 }

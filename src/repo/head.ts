@@ -16,7 +16,10 @@ export function isRebasing(repo: Repository): boolean {
 
 /** Whether a merge, pick, revert or step of a rebase is waiting to be concluded. */
 export function isStopped(repo: Repository): boolean {
-  return ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => repo.hasState(name)) || (isRebasing(repo) && repo.hasState('REBASE_HEAD'));
+  return (
+    ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => repo.hasState(name)) ||
+    (isRebasing(repo) && repo.hasState('REBASE_HEAD'))
+  );
 }
 
 /** One of the files in which a rebase keeps its state, whichever of git's two kinds of rebase it is. */
@@ -31,12 +34,14 @@ export function autostashes(repo: Repository): string[] {
 
 /** The commit that a revision names, or undefined. */
 export async function commitOf(repo: Repository, revision: string): Promise<string | undefined> {
-  return /[\r\n]/.test(revision) ? undefined : (await repo.objects.read(`${revision}^{commit}`))?.oid;
+  return /[\r\n]/.test(revision)
+    ? undefined
+    : (await repo.objects.read(`${revision}^{commit}`))?.oid;
 }
 
 /** The commit that a user named. */
 export async function requireCommit(repo: Repository, revision: string): Promise<string> {
-  const commit = repo.gitFolders && await commitOf(repo, revision);
+  const commit = repo.gitFolders && (await commitOf(repo, revision));
   if (!commit) throw unknownRevision(revision);
   return commit;
 }
@@ -46,21 +51,30 @@ type Head = [commit: string | undefined, ref: string | undefined];
 /** The usual case, a branch with a loose ref, needs no process. */
 function headFromFiles(repo: Repository): Head | undefined {
   const ref = repo.state('HEAD')[0]?.replace('ref: ', '');
-  const commit = ref?.startsWith(BRANCH_PREFIX) ? readPlainFile(repo.gitFolders.common, ref)?.toString().trimEnd() : undefined;
+  const commit = ref?.startsWith(BRANCH_PREFIX)
+    ? readPlainFile(repo.gitFolders.common, ref)?.toString().trimEnd()
+    : undefined;
   return /^[0-9a-f]{40,}$/.test(commit ?? '') ? [commit, ref] : undefined;
 }
 
 async function headFromGit(repo: Repository): Promise<Head> {
   // rev-parse answers both at once, but fails on a branch with no commit yet.
-  return (await repo.ask(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']))?.split('\n') as Head | undefined ?? [undefined, await repo.git(['symbolic-ref', 'HEAD'])];
+  return (
+    ((await repo.ask(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']))?.split('\n') as
+      Head | undefined) ?? [undefined, await repo.git(['symbolic-ref', 'HEAD'])]
+  );
 }
 
 /** Where work happens now. During a rebase that is the branch being rebased. Undefined outside git. */
 export async function currentPosition(repo: Repository): Promise<GitPosition | undefined> {
   if (!repo.inGit) return undefined;
-  const [commit, ref] = headFromFiles(repo) ?? await headFromGit(repo);
+  const [commit, ref] = headFromFiles(repo) ?? (await headFromGit(repo));
   const branch = branchOfRef(ref) ?? branchOfRef(rebaseState(repo, 'head-name')[0]);
-  return { ...(branch ? { branch } : { detached: true }), ...(commit && { commit }), worktree: worktreeName(repo.gitFolders) };
+  return {
+    ...(branch ? { branch } : { detached: true }),
+    ...(commit && { commit }),
+    worktree: worktreeName(repo.gitFolders),
+  };
 }
 
 /** In trunk mode, the generated files are left alone everywhere but on the trunk. */
@@ -70,16 +84,32 @@ export async function isOffTrunk(repo: Repository, trunk: string | undefined): P
 
 /** The local branch of that name and its remote-tracking branches, as commits. */
 export async function tipsOf(repo: Repository, branch: string): Promise<string[]> {
-  return (await repo.git(['for-each-ref', '--format=%(objectname)', BRANCH_PREFIX + branch, `refs/remotes/*/${branch}`])).split('\n').filter(Boolean);
+  return (
+    await repo.git([
+      'for-each-ref',
+      '--format=%(objectname)',
+      BRANCH_PREFIX + branch,
+      `refs/remotes/*/${branch}`,
+    ])
+  )
+    .split('\n')
+    .filter(Boolean);
 }
 
 /** The newest commit that `HEAD` shares with the trunk, or `HEAD` where the trunk is unknown. */
 export async function forkPoint(repo: Repository, trunk: string): Promise<string> {
-  return await repo.ask(['merge-base', 'HEAD', ...await tipsOf(repo, trunk)]) ?? 'HEAD';
+  return (await repo.ask(['merge-base', 'HEAD', ...(await tipsOf(repo, trunk))])) ?? 'HEAD';
 }
 
 /** The trunk, else what `origin/HEAD` names, else main and master. */
-export async function defaultBranches(repo: Repository, trunk: string | undefined): Promise<string[]> {
-  const named = trunk ?? (await repo.ask(['symbolic-ref', '-q', 'refs/remotes/origin/HEAD']))?.slice('refs/remotes/origin/'.length);
+export async function defaultBranches(
+  repo: Repository,
+  trunk: string | undefined,
+): Promise<string[]> {
+  const named =
+    trunk ??
+    (await repo.ask(['symbolic-ref', '-q', 'refs/remotes/origin/HEAD']))?.slice(
+      'refs/remotes/origin/'.length,
+    );
   return named ? [named] : ['main', 'master'];
 }

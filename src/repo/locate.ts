@@ -27,17 +27,27 @@ function nearestWith(name: string, folder: string): string | undefined {
 }
 
 function pointer(file: string): string {
-  return resolve(dirname(file), readFileSync(file, 'utf8').replace(/^gitdir: /, '').trimEnd());
+  return resolve(
+    dirname(file),
+    readFileSync(file, 'utf8')
+      .replace(/^gitdir: /, '')
+      .trimEnd(),
+  );
 }
 
 function gitFoldersAt(dotGit: string): GitFolders {
   const own = statSync(dotGit).isDirectory() ? dotGit : pointer(dotGit);
-  return { own, common: existsSync(join(own, 'commondir')) ? pointer(join(own, 'commondir')) : own };
+  return {
+    own,
+    common: existsSync(join(own, 'commondir')) ? pointer(join(own, 'commondir')) : own,
+  };
 }
 
 /** Git's answer, for a bare repository or one that the environment places. */
 async function askGit(cwd: string): Promise<Location | undefined> {
-  const answer = await runGit(cwd, ['rev-parse', '--absolute-git-dir', '--show-cdup']).catch(() => undefined);
+  const answer = await runGit(cwd, ['rev-parse', '--absolute-git-dir', '--show-cdup']).catch(
+    () => undefined,
+  );
   const [own, up = ''] = answer?.code === 0 ? answer.stdout.split('\n') : [];
   return own ? { root: resolve(cwd, up), gitFolders: gitFoldersAt(own) } : undefined;
 }
@@ -48,7 +58,13 @@ export async function locate(cwd: string): Promise<Location> {
   const root = GIT_WORK_TREE || GIT_CEILING_DIRECTORIES ? undefined : nearestWith('.git', cwd);
   if (root) {
     const gitFolders = gitFoldersAt(join(root, '.git'));
-    if (existsSync(join(gitFolders.own, 'HEAD')) && (!GIT_DIR || resolve(cwd, GIT_DIR) === gitFolders.own)) return { root, gitFolders };
+    if (
+      existsSync(join(gitFolders.own, 'HEAD')) &&
+      (!GIT_DIR || resolve(cwd, GIT_DIR) === gitFolders.own)
+    )
+      return { root, gitFolders };
   }
-  return await askGit(cwd) ?? { root: nearestWith(HANDOFF_FOLDER, cwd) ?? cwd, gitFolders: undefined };
+  return (
+    (await askGit(cwd)) ?? { root: nearestWith(HANDOFF_FOLDER, cwd) ?? cwd, gitFolders: undefined }
+  );
 }

@@ -21,7 +21,14 @@ async function acquire(repo: Repository): Promise<() => void> {
   for (const start = Date.now(); Date.now() - start < PATIENCE_MS;) {
     try {
       // Appends and renames stay whole without the lock, so a holder that loses it does better to finish than to stop half way.
-      return lockSync(path, { lockfilePath: path, realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => undefined, fs });
+      return lockSync(path, {
+        lockfilePath: path,
+        realpath: false,
+        stale: STALE_MS,
+        update: 1000,
+        onCompromised: () => undefined,
+        fs,
+      });
     } catch (error) {
       if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
     }
@@ -29,7 +36,9 @@ async function acquire(repo: Repository): Promise<() => void> {
     await new Promise((resolve) => setTimeout(resolve, 5 + Math.random() * 40));
     mkdirSync(dirname(path), { recursive: true });
   }
-  throw new Refusal(`${LOCK}: another command has been writing for two minutes; try again when it ends`);
+  throw new Refusal(
+    `${LOCK}: another command has been writing for two minutes; try again when it ends`,
+  );
 }
 
 /** Runs `write` while no other handoff-hooks process writes in this work tree. */

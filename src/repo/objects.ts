@@ -81,13 +81,22 @@ export class ObjectReader {
         parts?.push(part);
         if ((this.arriving.left -= part.length) > 0) break;
         this.arriving = undefined;
-        this.answer({ oid, bytes: parts && (parts.length === 1 ? part : Buffer.concat(parts)).subarray(0, -1) });
+        this.answer({
+          oid,
+          bytes: parts && (parts.length === 1 ? part : Buffer.concat(parts)).subarray(0, -1),
+        });
       } else {
         const end = data.indexOf(0x0a, at);
         if (end < 0) break;
-        const [, oid, size] = /^([0-9a-f]+) \w+ (\d+)$/.exec(data.toString('latin1', at, end)) ?? [];
+        const [, oid, size] =
+          /^([0-9a-f]+) \w+ (\d+)$/.exec(data.toString('latin1', at, end)) ?? [];
         at = end + 1;
-        if (oid) this.arriving = { oid, left: Number(size) + 1, parts: Number(size) > MAX_FILE_BYTES ? undefined : [] };
+        if (oid)
+          this.arriving = {
+            oid,
+            left: Number(size) + 1,
+            parts: Number(size) > MAX_FILE_BYTES ? undefined : [],
+          };
         else this.answer(undefined);
       }
     }

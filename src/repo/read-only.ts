@@ -5,5 +5,6 @@ export function isReadOnly(): boolean {
 }
 
 export function refuseIfReadOnly(): void {
-  if (isReadOnly()) throw new Refusal('HANDOFF_READONLY is set, so nothing was written; unset it to write');
+  if (isReadOnly())
+    throw new Refusal('HANDOFF_READONLY is set, so nothing was written; unset it to write');
 }

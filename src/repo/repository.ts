@@ -18,7 +18,11 @@ export class Repository {
   readonly root: string;
   readonly objects: ObjectReader;
 
-  constructor(private readonly location: Location, readonly listener: Listener, private readonly env?: NodeJS.ProcessEnv) {
+  constructor(
+    private readonly location: Location,
+    readonly listener: Listener,
+    private readonly env?: NodeJS.ProcessEnv,
+  ) {
     this.root = location.root;
     this.objects = new ObjectReader(location.root);
   }
@@ -28,13 +32,17 @@ export class Repository {
   }
 
   get gitFolders(): GitFolders {
-    if (!this.location.gitFolders) throw new Refusal(`${this.root} is not in a git repository; run \`git init\` first`);
+    if (!this.location.gitFolders)
+      throw new Refusal(`${this.root} is not in a git repository; run \`git init\` first`);
     return this.location.gitFolders;
   }
 
   /** Git's output, less its last newline. */
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
-    const { code, stdout, stderr } = await runGit(this.root, args, { ...options, env: { ...this.env, ...options?.env } });
+    const { code, stdout, stderr } = await runGit(this.root, args, {
+      ...options,
+      env: { ...this.env, ...options?.env },
+    });
     if (code !== 0) throw new Refusal(`git ${args[0]} failed: ${(stderr || stdout).trim()}`);
     return stdout.replace(/\n$/, '');
   }
@@ -50,11 +58,19 @@ export class Repository {
 
   /** The lines of one of the files in which git keeps an operation under way, such as `MERGE_HEAD`. */
   state(name: string): string[] {
-    return this.hasState(name) ? readFileSync(join(this.gitFolders.own, name), 'utf8').split('\n').filter((line) => /^\w/.test(line)) : [];
+    return this.hasState(name)
+      ? readFileSync(join(this.gitFolders.own, name), 'utf8')
+          .split('\n')
+          .filter((line) => /^\w/.test(line))
+      : [];
   }
 }
 
-export async function withRepository<T>(cwd: string, use: (repo: Repository) => Promise<T>, listener: Listener = SILENT): Promise<T> {
+export async function withRepository<T>(
+  cwd: string,
+  use: (repo: Repository) => Promise<T>,
+  listener: Listener = SILENT,
+): Promise<T> {
   const repo = new Repository(await locate(resolve(cwd)), listener);
   try {
     return await use(repo);

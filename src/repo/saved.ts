@@ -14,7 +14,9 @@ export function copyName(path: string, bytes: Buffer, suffix = '.saved'): string
 
 /** Keeps bytes that are about to be overwritten, and returns where. */
 export async function saveCopy(repo: Repository, path: string, bytes: Buffer): Promise<string> {
-  const [root, folder] = repo.inGit ? [repo.gitFolders.common, SAVED_FOLDER] : [repo.root, ARCHIVE_FOLDER];
+  const [root, folder] = repo.inGit
+    ? [repo.gitFolders.common, SAVED_FOLDER]
+    : [repo.root, ARCHIVE_FOLDER];
   const copy = `${folder}/${copyName(path, bytes)}`;
   await replaceFile(root, copy, bytes);
   return relative(repo.root, join(root, copy));

@@ -8,12 +8,16 @@ export type ScanAhead = (folder: string) => string | undefined;
 export async function scanAhead(folders: readonly string[]): Promise<ScanAhead> {
   const { MessageChannel, receiveMessageOnPort, Worker } = await import('node:worker_threads');
   const { port1, port2: port } = new MessageChannel();
-  const worker = new Worker(`${__dirname}/scan-thread.cjs`, { workerData: { folders: folders.toReversed(), port }, transferList: [port] });
+  const worker = new Worker(`${__dirname}/scan-thread.cjs`, {
+    workerData: { folders: folders.toReversed(), port },
+    transferList: [port],
+  });
   worker.on('error', () => undefined).unref();
   const versions = new Map<string, string>();
   let stopping: Promise<number> | undefined;
   return (folder) => {
-    for (let report; (report = receiveMessageOnPort(port1));) versions.set(...report.message as [string, string]);
+    for (let report; (report = receiveMessageOnPort(port1));)
+      versions.set(...(report.message as [string, string]));
     // The two have met, so all that the thread has left is scanned already.
     if (versions.has(folder)) stopping ??= worker.terminate();
     return versions.get(folder);

@@ -11,7 +11,9 @@ export function readSealed(folder: string, name: string): Buffer | undefined {
   try {
     const bytes = readFileSync(`${folder}/${name}`);
     const content = bytes.subarray(bytes.indexOf(0x0a) + 1);
-    return bytes.toString('latin1', 0, bytes.length - content.length) === sealOf(name, content) ? content : undefined;
+    return bytes.toString('latin1', 0, bytes.length - content.length) === sealOf(name, content)
+      ? content
+      : undefined;
   } catch {
     return undefined;
   }
@@ -24,7 +26,11 @@ export function writeSealed(folder: string, name: string, produce: () => Buffer)
     // A new file, because the old one may be in use, and overwriting makes some file systems flush.
     if (existsSync(`${folder}/${name}`)) unlinkSync(`${folder}/${name}`);
     const content = produce();
-    writeFileSync(`${folder}/${name}`, Buffer.concat([Buffer.from(sealOf(name, content)), content]), { flag: 'wx' });
+    writeFileSync(
+      `${folder}/${name}`,
+      Buffer.concat([Buffer.from(sealOf(name, content)), content]),
+      { flag: 'wx' },
+    );
   } catch {
     // A read-only or full disk costs the next run time, and nothing else.
   }

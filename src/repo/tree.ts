@@ -12,14 +12,21 @@ type Listing = Map<string, Item>;
 /** Parsed trees by object id. Snapshots of neighbouring commits share one, and so read each tree once. */
 export type TreeMemo = Map<string, Promise<Listing>>;
 
-const KIND_OF_MODE: Record<string, Item['kind'] | undefined> = { 40: 'folder', 10: 'file', 12: 'link' };
+const KIND_OF_MODE: Record<string, Item['kind'] | undefined> = {
+  40: 'folder',
+  10: 'file',
+  12: 'link',
+};
 
 /** A tree object is a run of `<octal mode> <name>\0<binary object id>`. */
 function parseTree({ oid, bytes = Buffer.alloc(0) }: GitObject): Listing {
   const items: Listing = new Map();
   for (let at = 0; at < bytes.length;) {
     const [space, end] = [bytes.indexOf(0x20, at), bytes.indexOf(0, at) + 1];
-    const [kind, name] = [KIND_OF_MODE[bytes.toString('latin1', at, at + 2)], bytes.toString('utf8', space + 1, end - 1)];
+    const [kind, name] = [
+      KIND_OF_MODE[bytes.toString('latin1', at, at + 2)],
+      bytes.toString('utf8', space + 1, end - 1),
+    ];
     at = end + oid.length / 2;
     if (kind) items.set(name, { name, kind, version: bytes.toString('hex', end, at) });
   }
@@ -28,7 +35,8 @@ function parseTree({ oid, bytes = Buffer.alloc(0) }: GitObject): Listing {
 
 async function required(repo: Repository, oid: string, path: string): Promise<GitObject> {
   const object = await repo.objects.read(oid);
-  if (!object) throw new Refusal(`${path}: git lacks its object ${oid}; run \`git fetch\` or \`git fsck\``);
+  if (!object)
+    throw new Refusal(`${path}: git lacks its object ${oid}; run \`git fetch\` or \`git fsck\``);
   return object;
 }
 
@@ -39,7 +47,11 @@ export async function readBlob(repo: Repository, oid: string, path: string): Pro
 }
 
 /** The tree of a commit or a tree id. With no revision, or an unborn `HEAD`, it is empty. */
-export function treeSnapshot(repo: Repository, revision: string | undefined, memo: TreeMemo = new Map()): Snapshot {
+export function treeSnapshot(
+  repo: Repository,
+  revision: string | undefined,
+  memo: TreeMemo = new Map(),
+): Snapshot {
   const listings = new Map<string, Promise<Listing>>();
 
   async function itemAt(path: string): Promise<Item | undefined> {
@@ -63,7 +75,9 @@ export function treeSnapshot(repo: Repository, revision: string | undefined, mem
     return memoize(listings, folder, async () => {
       if (folder === '') return memoize(memo, revision ?? '', rootListing);
       const oid = await version(folder);
-      return oid ? memoize(memo, oid, async () => parseTree(await required(repo, oid, folder))) : new Map();
+      return oid
+        ? memoize(memo, oid, async () => parseTree(await required(repo, oid, folder)))
+        : new Map();
     });
   }
 
@@ -82,23 +96,36 @@ export function treeSnapshot(repo: Repository, revision: string | undefined, mem
 function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>): Snapshot {
   const listings = new Map<string, Listing>();
   for (const [path, oid] of oids) {
-    for (let [folder, name] = splitPath(path), kind: Item['kind'] = 'file'; name; [folder, name] = splitPath(folder), kind = 'folder') {
+    for (
+      let [folder, name] = splitPath(path), kind: Item['kind'] = 'file';
+      name;
+      [folder, name] = splitPath(folder), kind = 'folder'
+    ) {
       const listing = memoize(listings, folder, () => new Map());
       listing.set(name, { name, kind, version: (listing.get(name)?.version ?? '') + oid });
     }
   }
   return {
     family: OBJECT_FAMILY,
-    version: async (folder) => listings.get(splitPath(folder)[0])?.get(splitPath(folder)[1])?.version,
-    list: async (folder) => [...listings.get(folder)?.values() ?? []],
-    read: async (path) => (oids.has(path) ? readBlob(repo, oids.get(path) as string, path) : undefined),
+    version: async (folder) =>
+      listings.get(splitPath(folder)[0])?.get(splitPath(folder)[1])?.version,
+    list: async (folder) => [...(listings.get(folder)?.values() ?? [])],
+    read: async (path) =>
+      oids.has(path) ? readBlob(repo, oids.get(path) as string, path) : undefined,
   };
 }
 
 /** Just the changed files, as they were in the first parent and as they are. */
-export function changeSnapshots(repo: Repository, files: readonly FileChange[]): [before: Snapshot, after: Snapshot] {
+export function changeSnapshots(
+  repo: Repository,
+  files: readonly FileChange[],
+): [before: Snapshot, after: Snapshot] {
   const [before, after] = [new Map<string, string>(), new Map<string, string>()];
-  for (const { path, before: [was], after: is } of files) {
+  for (const {
+    path,
+    before: [was],
+    after: is,
+  } of files) {
     if (was) before.set(path, was);
     if (is) after.set(path, is);
   }
@@ -106,12 +133,17 @@ export function changeSnapshots(repo: Repository, files: readonly FileChange[]):
 }
 
 export function unknownRevision(revision: string): Refusal {
-  return new Refusal(`unknown revision "${revision}"; check the name, or fetch it (a shallow clone needs \`git fetch --unshallow\`)`);
+  return new Refusal(
+    `unknown revision "${revision}"; check the name, or fetch it (a shallow clone needs \`git fetch --unshallow\`)`,
+  );
 }
 
 /** The snapshot of a revision that a user named. */
 export async function revisionSnapshot(repo: Repository, revision: string): Promise<Snapshot> {
-  const tree = repo.gitFolders && !/[\r\n]/.test(revision) ? await repo.objects.read(`${revision}^{tree}`) : undefined;
+  const tree =
+    repo.gitFolders && !/[\r\n]/.test(revision)
+      ? await repo.objects.read(`${revision}^{tree}`)
+      : undefined;
   if (!tree) throw unknownRevision(revision);
   return treeSnapshot(repo, tree.oid);
 }

@@ -14,7 +14,12 @@ export interface Worktree {
 }
 
 /** Git exports these to hooks and aliases, and they would aim every call back at the current worktree. */
-const OWN_WORKTREE_ONLY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
+const OWN_WORKTREE_ONLY = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_COMMON_DIR: undefined,
+};
 
 export function linkedGitFolders(repo: Repository): string[] {
   const folder = join(repo.gitFolders.common, 'worktrees');
@@ -24,14 +29,29 @@ export function linkedGitFolders(repo: Repository): string[] {
 /** Every worktree of the repository, the current one included. */
 export async function worktreesOf(repo: Repository): Promise<Worktree[]> {
   const { common } = repo.gitFolders;
-  const gitFolderOf = new Map(linkedGitFolders(repo).map((own) => [dirname(resolve(own, readPlainFile(own, 'gitdir')?.toString().trimEnd() ?? '')), own]));
-  const records = (await repo.git(['worktree', 'list', '--porcelain'])).split('\n\n').filter((record) => record.trim());
+  const gitFolderOf = new Map(
+    linkedGitFolders(repo).map((own) => [
+      dirname(resolve(own, readPlainFile(own, 'gitdir')?.toString().trimEnd() ?? '')),
+      own,
+    ]),
+  );
+  const records = (await repo.git(['worktree', 'list', '--porcelain']))
+    .split('\n\n')
+    .filter((record) => record.trim());
   return records.map((record) => {
-    const field = (name: string): string | undefined => new RegExp(`^${name} (.*)$`, 'm').exec(record)?.[1];
+    const field = (name: string): string | undefined =>
+      new RegExp(`^${name} (.*)$`, 'm').exec(record)?.[1];
     const root = resolve(field('worktree') ?? '');
     const own = gitFolderOf.get(root) ?? common;
-    const there = existsSync(join(root, '.git')) ? new Repository({ root, gitFolders: { own, common } }, repo.listener, OWN_WORKTREE_ONLY) : undefined;
+    const there = existsSync(join(root, '.git'))
+      ? new Repository({ root, gitFolders: { own, common } }, repo.listener, OWN_WORKTREE_ONLY)
+      : undefined;
     const commit = field('HEAD');
-    return { name: worktreeName({ own, common }), branch: branchOfRef(field('branch')), commit: commit && /[^0]/.test(commit) ? commit : undefined, repo: there };
+    return {
+      name: worktreeName({ own, common }),
+      branch: branchOfRef(field('branch')),
+      commit: commit && /[^0]/.test(commit) ? commit : undefined,
+      repo: there,
+    };
   });
 }

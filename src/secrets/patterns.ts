@@ -19,14 +19,29 @@ const EXTRA_PATTERNS: Record<string, RegExp> = {
   'Stripe key': /\b(?:[rs]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/g,
   'Google API key': /\bAIza[\w-]{35}/g,
   'private key': /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s+[A-Za-z\d+/]{20,}/g,
-  'bearer token': new RegExp(String.raw`\bbearer ${A_REAL_VALUE}(?:${HAS_LETTER_AND_DIGIT}[\w.~+/-]{16,}|[a-z]{24,})`, 'gi'),
+  'bearer token': new RegExp(
+    String.raw`\bbearer ${A_REAL_VALUE}(?:${HAS_LETTER_AND_DIGIT}[\w.~+/-]{16,}|[a-z]{24,})`,
+    'gi',
+  ),
   // In prose a colon is followed by ordinary words, so there the value must be quoted or mix letters and digits.
-  password: new RegExp(String.raw`pass(?:word|wd|phrase)(?:=|["']? ?[=:] ?["']|${ASSIGNED}${HAS_LETTER_AND_DIGIT})${A_REAL_VALUE}${VALUE}{6,}`, 'gi'),
-  'key or token': new RegExp(String.raw`(?:secret|token|(?:api|access|secret)[_-]?key)${ASSIGNED}${A_REAL_VALUE}${HAS_LETTER_AND_DIGIT}[\w+/=-]{20,}`, 'gi'),
+  password: new RegExp(
+    String.raw`pass(?:word|wd|phrase)(?:=|["']? ?[=:] ?["']|${ASSIGNED}${HAS_LETTER_AND_DIGIT})${A_REAL_VALUE}${VALUE}{6,}`,
+    'gi',
+  ),
+  'key or token': new RegExp(
+    String.raw`(?:secret|token|(?:api|access|secret)[_-]?key)${ASSIGNED}${A_REAL_VALUE}${HAS_LETTER_AND_DIGIT}[\w+/=-]{20,}`,
+    'gi',
+  ),
 };
 
 export function extraMatches(text: string): Match[] {
-  return Object.entries(EXTRA_PATTERNS).flatMap(([kind, pattern]) => [...text.matchAll(pattern)].map(({ 0: match, index }) => ({ kind, start: index, end: index + match.length })));
+  return Object.entries(EXTRA_PATTERNS).flatMap(([kind, pattern]) =>
+    [...text.matchAll(pattern)].map(({ 0: match, index }) => ({
+      kind,
+      start: index,
+      end: index + match.length,
+    })),
+  );
 }
 
 /** Spelled out, because V8 skips ahead in the text for that and not for `{20,}`. */
@@ -37,6 +52,11 @@ const LONG_WORD = new RegExp(`${'[\\w+/-]'.repeat(20)}+`, 'g');
  * short paths or the hex ids of events and commits. Starting it takes a third of a small command's time.
  */
 export function hasTokenOrUrl(text: string): boolean {
-  const mayBeToken = (word: string): boolean => !/^[\da-f]{32,64}$/.test(word) && (word.length >= 32 || /[\w-]{20}/.test(word));
-  return text.includes('://') || text.includes('PRIVATE KEY') || (text.match(LONG_WORD)?.some(mayBeToken) ?? false);
+  const mayBeToken = (word: string): boolean =>
+    !/^[\da-f]{32,64}$/.test(word) && (word.length >= 32 || /[\w-]{20}/.test(word));
+  return (
+    text.includes('://') ||
+    text.includes('PRIVATE KEY') ||
+    (text.match(LONG_WORD)?.some(mayBeToken) ?? false)
+  );
 }

@@ -20,11 +20,20 @@ const SEPARATOR = ' \0\n';
 
 /** A line of JSON with its escapes resolved, since `\n` or `\u0067` next to a token hides it from every pattern. */
 export function unescapeJson(line: string): string {
-  return line.includes('\\') ? line.replace(/\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g, (escape) => JSON.parse(`"${escape}"`) as string) : line;
+  return line.includes('\\')
+    ? line.replace(
+        /\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g,
+        (escape) => JSON.parse(`"${escape}"`) as string,
+      )
+    : line;
 }
 
 /** Runs `find` over the texts at `indexes`, many to a call. */
-async function scanInBulk(texts: readonly string[], indexes: readonly number[], find: (text: string) => Match[] | Promise<Match[]>): Promise<Secret[]> {
+async function scanInBulk(
+  texts: readonly string[],
+  indexes: readonly number[],
+  find: (text: string) => Match[] | Promise<Match[]>,
+): Promise<Secret[]> {
   const secrets: Secret[] = [];
   for (let next = 0; next < indexes.length;) {
     const parts: { index: number; start: number }[] = [];
@@ -35,20 +44,33 @@ async function scanInBulk(texts: readonly string[], indexes: readonly number[], 
     }
     const content = parts.map(({ index }) => texts[index]).join(SEPARATOR);
     for (const { kind, start, end } of await find(content)) {
-      secrets.push({ index: parts.findLast((part) => part.start <= start)?.index ?? 0, kind, value: content.slice(start, end) });
+      secrets.push({
+        index: parts.findLast((part) => part.start <= start)?.index ?? 0,
+        kind,
+        value: content.slice(start, end),
+      });
     }
   }
   return secrets;
 }
 
 /** `allowed` holds the false positives: a match that contains one of them, or is part of one, is passed over. */
-export async function findSecrets(texts: readonly string[], allowed: readonly string[] = []): Promise<Secret[]> {
+export async function findSecrets(
+  texts: readonly string[],
+  allowed: readonly string[] = [],
+): Promise<Secret[]> {
   const all = [...texts.keys()];
   const found = [
-    ...await scanInBulk(texts, all.filter((index) => hasTokenOrUrl(texts[index] ?? '')), async (text) => (await import('./secretlint.js')).presetMatches(text)),
-    ...await scanInBulk(texts, all, extraMatches),
+    ...(await scanInBulk(
+      texts,
+      all.filter((index) => hasTokenOrUrl(texts[index] ?? '')),
+      async (text) => (await import('./secretlint.js')).presetMatches(text),
+    )),
+    ...(await scanInBulk(texts, all, extraMatches)),
   ];
-  return found.filter(({ value }) => !allowed.some((text) => value.includes(text) || text.includes(value)));
+  return found.filter(
+    ({ value }) => !allowed.some((text) => value.includes(text) || text.includes(value)),
+  );
 }
 
 export function describeSecret({ kind }: Secret): string {
@@ -56,7 +78,10 @@ export function describeSecret({ kind }: Secret): string {
 }
 
 /** Secrets in event and history files. No finding holds any part of one. */
-export async function secretFindings(files: readonly { path: string; bytes: Buffer }[], allowed?: readonly string[]): Promise<Finding[]> {
+export async function secretFindings(
+  files: readonly { path: string; bytes: Buffer }[],
+  allowed?: readonly string[],
+): Promise<Finding[]> {
   const texts: string[] = [];
   const places: { path: string; line: number }[] = [];
   for (const { path, bytes } of files) {
@@ -69,14 +94,27 @@ export async function secretFindings(files: readonly { path: string; bytes: Buff
     });
   }
   // Two rules often know one secret, so each line is reported once, for all that it holds.
-  return [...groupBy(await findSecrets(texts, allowed), (secret) => secret.index)].map(([index, secrets]) => ({
-    rule: 'secret', path: '', line: 0, ...places[index], subject: hashOf(secrets.map(({ value }) => value).join()), message: describeSecret(secrets[0] as Secret),
-  }));
+  return [...groupBy(await findSecrets(texts, allowed), (secret) => secret.index)].map(
+    ([index, secrets]) => ({
+      rule: 'secret',
+      path: '',
+      line: 0,
+      ...places[index],
+      subject: hashOf(secrets.map(({ value }) => value).join()),
+      message: describeSecret(secrets[0] as Secret),
+    }),
+  );
 }
 
-export async function maskSecrets(texts: readonly string[], allowed?: readonly string[]): Promise<string[]> {
+export async function maskSecrets(
+  texts: readonly string[],
+  allowed?: readonly string[],
+): Promise<string[]> {
   const masked = [...texts];
-  const longestFirst = (await findSecrets(texts, allowed)).sort((a, b) => b.value.length - a.value.length);
-  for (const { index, value } of longestFirst) masked[index] = masked[index]?.replaceAll(value, '****') ?? '';
+  const longestFirst = (await findSecrets(texts, allowed)).sort(
+    (a, b) => b.value.length - a.value.length,
+  );
+  for (const { index, value } of longestFirst)
+    masked[index] = masked[index]?.replaceAll(value, '****') ?? '';
   return masked;
 }

@@ -6,7 +6,9 @@ import type { Match } from './patterns.js';
 type Rules = Parameters<typeof lintSource>[0]['options']['config']['rules'];
 
 // `filter-comments` would let a `secretlint-disable` in an event switch the scan off.
-const RULES = presetRules.filter((rule) => !rule.meta.id.endsWith('filter-comments')).map((rule) => ({ id: rule.meta.id.replace(/^.*rule-/, ''), rule })) as Rules;
+const RULES = presetRules
+  .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
+  .map((rule) => ({ id: rule.meta.id.replace(/^.*rule-/, ''), rule })) as Rules;
 
 export async function presetMatches(text: string): Promise<Match[]> {
   // The rules pass over a token that follows a letter, which in a script without spaces is every token.

@@ -7,5 +7,8 @@ export function describeItem({ type, summary, context, closed }: Item): string {
 }
 
 export function describeDiff({ opened, closed }: StateDiff): string[] {
-  return [...opened.map((item) => `opened ${describeItem(item)}`), ...closed.map((item) => `closed ${describeItem(item)}`)];
+  return [
+    ...opened.map((item) => `opened ${describeItem(item)}`),
+    ...closed.map((item) => `closed ${describeItem(item)}`),
+  ];
 }

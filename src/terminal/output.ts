@@ -23,7 +23,11 @@ function forDisplay(text: string): string {
 }
 
 function isTerminal(name: StreamName): boolean {
-  return fstatSync(DESCRIPTORS[name]).isCharacterDevice() && process[name].isTTY && process.env.TERM !== 'dumb';
+  return (
+    fstatSync(DESCRIPTORS[name]).isCharacterDevice() &&
+    process[name].isTTY &&
+    process.env.TERM !== 'dumb'
+  );
 }
 
 /** Writes without Node's streams, whose loading costs more than most commands' output, and so that exiting loses nothing. */
@@ -55,8 +59,13 @@ export function write(name: StreamName, text: string): void {
 }
 
 /** Returns the function that makes one piece of text safe for the stream and, on a terminal without NO_COLOR, styles it. */
-export async function painterFor(name: StreamName): Promise<(text: string, style?: Style) => string> {
-  const colors = !process.env.NO_COLOR && isTerminal(name) ? (await import('picocolors')).default.createColors(true) : undefined;
+export async function painterFor(
+  name: StreamName,
+): Promise<(text: string, style?: Style) => string> {
+  const colors =
+    !process.env.NO_COLOR && isTerminal(name)
+      ? (await import('picocolors')).default.createColors(true)
+      : undefined;
   return (text, style) => (colors && style ? colors[style](forDisplay(text)) : forDisplay(text));
 }
 
@@ -70,7 +79,12 @@ export function print(lines: string | readonly string[]): void {
 
 /** JSON text, with the controls that JSON allows in strings escaped too. */
 export function printJsonLines(lines: readonly string[]): void {
-  write('stdout', lines.map((line) => `${line.replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, jsonEscape)}\n`).join(''));
+  write(
+    'stdout',
+    lines
+      .map((line) => `${line.replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, jsonEscape)}\n`)
+      .join(''),
+  );
 }
 
 export function printJson(value: unknown): void {
@@ -83,8 +97,13 @@ export function note(message: string): void {
 
 function progress(message: string): void {
   const now = Date.now();
-  if (now - STARTED < PROGRESS_AFTER_MS || now - progressShownAt < 100 || !isTerminal('stderr')) return;
-  writeAll('stderr', CLEAR_LINE + withoutControls(`handoff-hooks: ${message}`).slice(0, (process.stderr.columns || 80) - 1));
+  if (now - STARTED < PROGRESS_AFTER_MS || now - progressShownAt < 100 || !isTerminal('stderr'))
+    return;
+  writeAll(
+    'stderr',
+    CLEAR_LINE +
+      withoutControls(`handoff-hooks: ${message}`).slice(0, (process.stderr.columns || 80) - 1),
+  );
   progressShownAt = now;
 }
 

@@ -16,33 +16,64 @@ export const PENDING_LINES = 'handoff-hooks-pending';
 /** The lines that pre-commit wrote for a commit that was not made, since `HEAD` has not moved. */
 export async function pendingLines(repo: Repository): Promise<string[]> {
   const [head, ...lines] = linesOf(readPlainFile(repo.gitFolders.own, PENDING_LINES));
-  return head && head === (await commitOf(repo, 'HEAD') ?? 'unborn') ? lines : [];
+  return head && head === ((await commitOf(repo, 'HEAD')) ?? 'unborn') ? lines : [];
 }
 
 export async function notePending(repo: Repository, lines: readonly string[]): Promise<void> {
-  await replaceFile(repo.gitFolders.own, PENDING_LINES, withLines(undefined, [await commitOf(repo, 'HEAD') ?? 'unborn', ...lines]), { durable: false });
+  await replaceFile(
+    repo.gitFolders.own,
+    PENDING_LINES,
+    withLines(undefined, [(await commitOf(repo, 'HEAD')) ?? 'unborn', ...lines]),
+    { durable: false },
+  );
 }
 
 /** The history files of `snapshot` without those of `lines` that `head` lacks. One that held nothing else goes. */
-async function filesWithout(snapshot: Snapshot, head: Snapshot, lines: readonly string[]): Promise<Map<string, Buffer | undefined>> {
+async function filesWithout(
+  snapshot: Snapshot,
+  head: Snapshot,
+  lines: readonly string[],
+): Promise<Map<string, Buffer | undefined>> {
   const files = new Map<string, Buffer | undefined>();
   const log = await readLog(snapshot);
   const uncommitted = subtract(allLines(log), allLines(await readLog(head)));
   let unwanted = subtract(lines, subtract(lines, uncommitted));
   for (const path of [...log.fragments.keys()].reverse().concat(HISTORY_FILE)) {
     const bytes = unwanted.length > 0 ? await snapshot.read(path) : undefined;
-    const stored = rawLinesOf(bytes).map((raw) => ({ raw, text: rawLineText(raw).trimEnd() })).reverse();
-    const kept = subtract(stored, unwanted.map((text) => ({ raw: '', text })), ({ text }) => text).reverse();
+    const stored = rawLinesOf(bytes)
+      .map((raw) => ({ raw, text: rawLineText(raw).trimEnd() }))
+      .reverse();
+    const kept = subtract(
+      stored,
+      unwanted.map((text) => ({ raw: '', text })),
+      ({ text }) => text,
+    ).reverse();
     if (kept.length === stored.length) continue;
-    unwanted = subtract(unwanted, stored.map(({ text }) => text));
-    files.set(path, kept.length > 0 || await head.read(path) ? joinRawLines(kept.map(({ raw }) => raw), lineEndingOf(bytes)) : undefined);
+    unwanted = subtract(
+      unwanted,
+      stored.map(({ text }) => text),
+    );
+    files.set(
+      path,
+      kept.length > 0 || (await head.read(path))
+        ? joinRawLines(
+            kept.map(({ raw }) => raw),
+            lineEndingOf(bytes),
+          )
+        : undefined,
+    );
   }
   return files;
 }
 
 /** Takes lines of our own that were never committed out of the working tree and the index. */
-export async function retractLines(repo: Repository, { head, index, working }: Record<'head' | 'index' | 'working', Snapshot>, lines: readonly string[]): Promise<void> {
-  for (const [path, bytes] of await filesWithout(working, head, lines)) await replaceFile(repo.root, path, bytes);
+export async function retractLines(
+  repo: Repository,
+  { head, index, working }: Record<'head' | 'index' | 'working', Snapshot>,
+  lines: readonly string[],
+): Promise<void> {
+  for (const [path, bytes] of await filesWithout(working, head, lines))
+    await replaceFile(repo.root, path, bytes);
   await stage(repo, await filesWithout(index, head, lines));
   await notePending(repo, subtract(await pendingLines(repo), lines));
 }

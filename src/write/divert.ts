@@ -13,39 +13,79 @@ import { linesBeyond, restoreHandoff, restoreHistory } from './off-trunk.js';
 import { linesOwed, type PendingCommit, type Staging } from './staged.js';
 
 /** The snapshot whose version of `path` the commit must go back to, unless the staged one will do. */
-async function versionToRestore(repo: Repository, { head, index }: PendingCommit, trunk: string, path: string): Promise<Snapshot | undefined> {
-  const differ = async (a: Snapshot, b: Snapshot): Promise<boolean> => !sameBytes(await a.read(path), await b.read(path));
+async function versionToRestore(
+  repo: Repository,
+  { head, index }: PendingCommit,
+  trunk: string,
+  path: string,
+): Promise<Snapshot | undefined> {
+  const differ = async (a: Snapshot, b: Snapshot): Promise<boolean> =>
+    !sameBytes(await a.read(path), await b.read(path));
   const [merged] = repo.state('MERGE_HEAD');
   const theirs = treeSnapshot(repo, merged);
-  const proper = merged && await differ(theirs, treeSnapshot(repo, (await mergeBases(repo, 'HEAD', merged))[0])) ? theirs : head;
+  const proper =
+    merged &&
+    (await differ(theirs, treeSnapshot(repo, (await mergeBases(repo, 'HEAD', merged))[0])))
+      ? theirs
+      : head;
   // A staged version that equals the trunk's takes an earlier change back, which is welcome.
-  return await differ(index, proper) && await differ(index, treeSnapshot(repo, await forkPoint(repo, trunk))) ? proper : undefined;
+  return (await differ(index, proper)) &&
+    (await differ(index, treeSnapshot(repo, await forkPoint(repo, trunk))))
+    ? proper
+    : undefined;
 }
 
-async function keepHandoff(repo: Repository, commit: PendingCommit, trunk: string): Promise<Staging> {
+async function keepHandoff(
+  repo: Repository,
+  commit: PendingCommit,
+  trunk: string,
+): Promise<Staging> {
   const proper = await versionToRestore(repo, commit, trunk, HANDOFF_FILE);
-  const [staged, original] = [await commit.index.read(HANDOFF_FILE), await proper?.read(HANDOFF_FILE)];
+  const [staged, original] = [
+    await commit.index.read(HANDOFF_FILE),
+    await proper?.read(HANDOFF_FILE),
+  ];
   if (!proper || isHandWritten(staged) || isHandWritten(original)) return new Map();
   await rescueEdits(repo, staged);
   await restoreHandoff(repo, commit.working, proper);
   return new Map([[HANDOFF_FILE, original]]);
 }
 
-async function divertLines(repo: Repository, commit: PendingCommit, trunk: string): Promise<Staging> {
+async function divertLines(
+  repo: Repository,
+  commit: PendingCommit,
+  trunk: string,
+): Promise<Staging> {
   const { index, working } = commit;
   const proper = await versionToRestore(repo, commit, trunk, HISTORY_FILE);
   // What a merge brings in unlogged is for the trunk's sync to log, or every branch that merges it would.
-  const { fresh, unstaged } = repo.hasState('MERGE_HEAD') ? { fresh: [], unstaged: [] } : await linesOwed(repo, commit);
+  const { fresh, unstaged } = repo.hasState('MERGE_HEAD')
+    ? { fresh: [], unstaged: [] }
+    : await linesOwed(repo, commit);
   const { main, fragments } = await readLog(working);
   const covering = new Set<string>(unstaged);
-  const moved = [...(proper ? await linesBeyond(index, proper) : []), ...main.filter((line) => covering.has(line))];
-  const staging: Staging = moved.length + fresh.length > 0 ? await writeFragment(repo, working, proper ?? index, [...moved, ...fresh]) : new Map();
-  for (const [path, lines] of fragments) if (lines.some((line) => covering.has(line))) staging.set(path, await working.read(path));
+  const moved = [
+    ...(proper ? await linesBeyond(index, proper) : []),
+    ...main.filter((line) => covering.has(line)),
+  ];
+  const staging: Staging =
+    moved.length + fresh.length > 0
+      ? await writeFragment(repo, working, proper ?? index, [...moved, ...fresh])
+      : new Map();
+  for (const [path, lines] of fragments)
+    if (lines.some((line) => covering.has(line))) staging.set(path, await working.read(path));
   if (proper || moved.length > 0) await restoreHistory(repo, working, proper ?? index, moved);
   if (proper) staging.set(HISTORY_FILE, await proper.read(HISTORY_FILE));
   return staging;
 }
 
-export async function divertForCommit(repo: Repository, commit: PendingCommit, trunk: string): Promise<Staging> {
-  return new Map([...await keepHandoff(repo, commit, trunk), ...await divertLines(repo, commit, trunk)]);
+export async function divertForCommit(
+  repo: Repository,
+  commit: PendingCommit,
+  trunk: string,
+): Promise<Staging> {
+  return new Map([
+    ...(await keepHandoff(repo, commit, trunk)),
+    ...(await divertLines(repo, commit, trunk)),
+  ]);
 }

@@ -7,7 +7,13 @@ import type { Snapshot } from '../core/snapshot.js';
 import { rawLinesOf, withLines } from '../core/text.js';
 import { checkEvent } from '../journal/check-event.js';
 import { entryOf } from '../journal/entry.js';
-import { type AppendedEvent, type EventDraft, type GitPosition, type JournalEvent, serializeEvent } from '../journal/event.js';
+import {
+  type AppendedEvent,
+  type EventDraft,
+  type GitPosition,
+  type JournalEvent,
+  serializeEvent,
+} from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
 import { matchSessions } from '../journal/sessions.js';
 import { reduceState } from '../journal/state.js';
@@ -29,38 +35,77 @@ let lastInstant = 0;
 function stamp(draft: EventDraft, position: GitPosition | undefined): JournalEvent {
   // Events written within one millisecond keep their order.
   lastInstant = Math.max(Date.now() * 1000, lastInstant + 1);
-  const filled = { v: 1, id: randomBytes(16).toString('hex'), ts: formatInstant(lastInstant) } as const;
-  const checked = checkEvent(JSON.parse(JSON.stringify({ ...filled, ...draft, git: draft.git ?? position, ...filled })));
-  if ('faults' in checked) throw new Refusal(`the event was not added: ${checked.faults.join('; ')}`);
+  const filled = {
+    v: 1,
+    id: randomBytes(16).toString('hex'),
+    ts: formatInstant(lastInstant),
+  } as const;
+  const checked = checkEvent(
+    JSON.parse(JSON.stringify({ ...filled, ...draft, git: draft.git ?? position, ...filled })),
+  );
+  if ('faults' in checked)
+    throw new Refusal(`the event was not added: ${checked.faults.join('; ')}`);
   if (!checked.event.agent?.name) throw new Refusal('the event was not added: it names no agent');
   return checked.event;
 }
 
 /** Writes down what the event closes by implication, so that the Python helper and other branches read it the same way. */
-async function nameImpliedTargets(repo: Repository, snapshot: Snapshot, event: JournalEvent): Promise<void> {
-  const refs = [...event.resolves ?? [], ...event.supersedes ?? []];
+async function nameImpliedTargets(
+  repo: Repository,
+  snapshot: Snapshot,
+  event: JournalEvent,
+): Promise<void> {
+  const refs = [...(event.resolves ?? []), ...(event.supersedes ?? [])];
   const closesAction = refs.some((ref) => ref.includes('#'));
   if (!closesAction && event.type !== 'session_end') return;
-  const { entries } = await readJournal(repo, snapshot, { complete: refs.length > 0 && event.type === 'session_end' });
-  const twins = new Map(closesAction ? reduceState(entries).actions.map((item) => [item.ref, item.twins ?? []]) : []);
-  for (const field of ['resolves', 'supersedes'] as const) event[field] &&= [...new Set(event[field].flatMap((ref) => [ref, ...twins.get(ref) ?? []]))];
-  if (event.type !== 'session_end' || entries.some((entry) => entry.type === 'session_start' && refs.includes(entry.id))) return;
+  const { entries } = await readJournal(repo, snapshot, {
+    complete: refs.length > 0 && event.type === 'session_end',
+  });
+  const twins = new Map(
+    closesAction ? reduceState(entries).actions.map((item) => [item.ref, item.twins ?? []]) : [],
+  );
+  for (const field of ['resolves', 'supersedes'] as const)
+    event[field] &&= [...new Set(event[field].flatMap((ref) => [ref, ...(twins.get(ref) ?? [])]))];
+  if (
+    event.type !== 'session_end' ||
+    entries.some((entry) => entry.type === 'session_start' && refs.includes(entry.id))
+  )
+    return;
   const end = entryOf(event, instantOf(event.ts) ?? 0, '', 0);
-  for (const [start, itsEnd] of matchSessions([...entries, end])) if (itsEnd === end) event.resolves = [...event.resolves ?? [], start.id];
+  for (const [start, itsEnd] of matchSessions([...entries, end]))
+    if (itsEnd === end) event.resolves = [...(event.resolves ?? []), start.id];
 }
 
-async function refuseMergedDefaultBranch(repo: Repository, { context_status: status, git }: JournalEvent, trunk: string | undefined): Promise<void> {
-  if (status?.toLowerCase() !== 'merged' || !git?.branch || !(await defaultBranches(repo, trunk)).includes(git.branch)) return;
-  throw new Refusal(`this would mark ${git.branch} itself as merged and hide its open items; to close a merged branch, run \`git handoff close <branch> --as merged\``);
+async function refuseMergedDefaultBranch(
+  repo: Repository,
+  { context_status: status, git }: JournalEvent,
+  trunk: string | undefined,
+): Promise<void> {
+  if (
+    status?.toLowerCase() !== 'merged' ||
+    !git?.branch ||
+    !(await defaultBranches(repo, trunk)).includes(git.branch)
+  )
+    return;
+  throw new Refusal(
+    `this would mark ${git.branch} itself as merged and hide its open items; to close a merged branch, run \`git handoff close <branch> --as merged\``,
+  );
 }
 
 /** Checks the events against the journal that they would make, then appends them. A refusal leaves everything as it was. */
-export async function appendEvents(repo: Repository, drafts: readonly EventDraft[], { render = false } = {}): Promise<AppendedEvent[]> {
+export async function appendEvents(
+  repo: Repository,
+  drafts: readonly EventDraft[],
+  { render = false } = {},
+): Promise<AppendedEvent[]> {
   const position = await currentPosition(repo);
   return withWriteLock(repo, async () => {
     const snapshot = await workingSnapshot(repo);
     const config = await readConfig(snapshot);
-    const [secret] = await findSecrets(drafts.map((draft) => unescapeJson(JSON.stringify(draft))), config.options.allowSecrets);
+    const [secret] = await findSecrets(
+      drafts.map((draft) => unescapeJson(JSON.stringify(draft))),
+      config.options.allowSecrets,
+    );
     if (secret) throw new Refusal(`the event was not added: it holds ${describeSecret(secret)}`);
     const appended: AppendedEvent[] = [];
     for (const draft of drafts) {
@@ -70,18 +115,36 @@ export async function appendEvents(repo: Repository, drafts: readonly EventDraft
       appended.push({ path: batchPathOf(event), event });
     }
 
-    const batches = await Promise.all([...groupBy(appended, ({ path }) => path)].map(async ([path, inFile]) => (
-      { path, existing: await snapshot.read(path), lines: inFile.map(({ event }) => serializeEvent(event)) }
-    )));
-    const journal = await readJournal(repo, overlay(snapshot, new Map(batches.map(({ path, existing, lines }) => [path, withLines(existing, lines)]))));
-    const oldLength = new Map(batches.map(({ path, existing }) => [path, rawLinesOf(existing).length]));
-    const own = journal.findings.filter(({ rule, path, line }) => rule !== 'advice' && line > (oldLength.get(path) ?? Infinity));
-    if (own.length > 0) throw new Refusal(`the event was not added: ${own.map(({ message }) => message.replace(/; edit the line.*/, '')).join('; ')}`);
+    const batches = await Promise.all(
+      [...groupBy(appended, ({ path }) => path)].map(async ([path, inFile]) => ({
+        path,
+        existing: await snapshot.read(path),
+        lines: inFile.map(({ event }) => serializeEvent(event)),
+      })),
+    );
+    const journal = await readJournal(
+      repo,
+      overlay(
+        snapshot,
+        new Map(batches.map(({ path, existing, lines }) => [path, withLines(existing, lines)])),
+      ),
+    );
+    const oldLength = new Map(
+      batches.map(({ path, existing }) => [path, rawLinesOf(existing).length]),
+    );
+    const own = journal.findings.filter(
+      ({ rule, path, line }) => rule !== 'advice' && line > (oldLength.get(path) ?? Infinity),
+    );
+    if (own.length > 0)
+      throw new Refusal(
+        `the event was not added: ${own.map(({ message }) => message.replace(/; edit the line.*/, '')).join('; ')}`,
+      );
     refuseInvalid(journal, 'the event was not added');
     if (render) refuseHandWritten(await snapshot.read(HANDOFF_FILE));
 
     if (!config.exists) await initJournal(repo);
-    for (const { path, existing, lines } of batches) await appendLines(repo.root, path, existing, lines);
+    for (const { path, existing, lines } of batches)
+      await appendLines(repo.root, path, existing, lines);
     if (render) await writeHandoff(repo, renderHandoff(journal));
     return appended;
   });

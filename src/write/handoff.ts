@@ -26,15 +26,19 @@ export async function rescueEdits(repo: Repository, bytes: Buffer | undefined): 
   const origin = originOf(text);
   if (!bytes || (origin !== 'edited' && origin !== 'helper')) return;
   // The helper's file may hold edits that cannot be told from its output, so it is always saved, and a failure matters only if one shows.
-  if (origin === 'helper' && !helperRenderLooksEdited(text)) return void await saveCopy(repo, HANDOFF_FILE, bytes).catch(() => undefined);
-  repo.listener.note(`${HANDOFF_FILE} was edited by hand; that version is saved as ${await saveCopy(repo, HANDOFF_FILE, bytes)}. Record lasting notes with \`git handoff add\``);
+  if (origin === 'helper' && !helperRenderLooksEdited(text))
+    return void (await saveCopy(repo, HANDOFF_FILE, bytes).catch(() => undefined));
+  repo.listener.note(
+    `${HANDOFF_FILE} was edited by hand; that version is saved as ${await saveCopy(repo, HANDOFF_FILE, bytes)}. Record lasting notes with \`git handoff add\``,
+  );
 }
 
 /** Replaces the working copy in its own line endings, or removes it. Returns whether that changed it. */
 export async function writeHandoff(repo: Repository, text: string | undefined): Promise<boolean> {
   const existing = readPlainFile(repo.root, HANDOFF_FILE);
   refuseHandWritten(existing);
-  const bytes = text === undefined ? undefined : Buffer.from(text.replace(/\r?\n/g, lineEndingOf(existing)));
+  const bytes =
+    text === undefined ? undefined : Buffer.from(text.replace(/\r?\n/g, lineEndingOf(existing)));
   if (sameBytes(existing, bytes)) return false;
   await rescueEdits(repo, existing);
   await replaceFile(repo.root, HANDOFF_FILE, bytes, { durable: false });
@@ -43,7 +47,7 @@ export async function writeHandoff(repo: Repository, text: string | undefined): 
 
 /** Off the trunk, and where it would publish git-ignored events, only an explicit `render` writes the file. */
 export async function isRenderedHere(repo: Repository, { options }: Journal): Promise<boolean> {
-  return !await isOffTrunk(repo, options.trunk) && !await renderIsUntracked(repo);
+  return !(await isOffTrunk(repo, options.trunk)) && !(await renderIsUntracked(repo));
 }
 
 /**
@@ -53,6 +57,12 @@ export async function isRenderedHere(repo: Repository, { options }: Journal): Pr
 export async function refreshIfPossible(repo: Repository): Promise<boolean> {
   const working = await workingSnapshot(repo);
   const [journal, current] = [await readJournal(repo, working), await working.read(HANDOFF_FILE)];
-  if (!journal.exists || !isValid(journal) || isHandWritten(current) || isFresh(textOf(current), journal)) return false;
-  return await isRenderedHere(repo, journal) && writeHandoff(repo, renderHandoff(journal));
+  if (
+    !journal.exists ||
+    !isValid(journal) ||
+    isHandWritten(current) ||
+    isFresh(textOf(current), journal)
+  )
+    return false;
+  return (await isRenderedHere(repo, journal)) && writeHandoff(repo, renderHandoff(journal));
 }

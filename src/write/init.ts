@@ -1,6 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ARCHIVE_FOLDER, CONFIG_FILE, EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, SCHEMA_FILE } from '../core/layout.js';
+import {
+  ARCHIVE_FOLDER,
+  CONFIG_FILE,
+  EVENTS_FOLDER,
+  HANDOFF_FILE,
+  HANDOFF_FOLDER,
+  SCHEMA_FILE,
+} from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { sameBytes, textOf } from '../core/text.js';
@@ -22,7 +29,10 @@ export function jsonFile(value: unknown): Buffer {
 }
 
 /** The journal's own files that `snapshot` lacks or, with `force`, has in another form. The config keeps its keys either way. */
-export async function starterFiles(snapshot: Snapshot, force = false): Promise<Map<string, Buffer>> {
+export async function starterFiles(
+  snapshot: Snapshot,
+  force = false,
+): Promise<Map<string, Buffer>> {
   const config = jsonValueOf(textOf(await snapshot.read(CONFIG_FILE)));
   const files = new Map([
     [`${HANDOFF_FOLDER}/README.md`, Buffer.from(JOURNAL_GUIDE)],
@@ -37,7 +47,11 @@ export async function starterFiles(snapshot: Snapshot, force = false): Promise<M
 }
 
 /** The render that the journal has once `files` are written, unless it has faults. */
-export async function renderWith(repo: Repository, snapshot: Snapshot, files: ReadonlyMap<string, Buffer | undefined>): Promise<string | undefined> {
+export async function renderWith(
+  repo: Repository,
+  snapshot: Snapshot,
+  files: ReadonlyMap<string, Buffer | undefined>,
+): Promise<string | undefined> {
   const journal = await readJournal(repo, overlay(snapshot, files));
   return journal.exists && isValid(journal) ? renderHandoff(journal) : undefined;
 }
@@ -53,13 +67,17 @@ export function makeJournalFolders(repo: Repository): void {
 export async function initJournal(repo: Repository, force = false): Promise<string[]> {
   const snapshot = await workingSnapshot(repo);
   const [files, handoff] = [await starterFiles(snapshot, force), await snapshot.read(HANDOFF_FILE)];
-  const render = !isHandWritten(handoff) && (force || !handoff) ? await renderWith(repo, snapshot, files) : undefined;
+  const render =
+    !isHandWritten(handoff) && (force || !handoff)
+      ? await renderWith(repo, snapshot, files)
+      : undefined;
   makeJournalFolders(repo);
   for (const [path, bytes] of files) {
     const existing = await snapshot.read(path);
-    if (existing) repo.listener.note(`the old ${path} is saved as ${await saveCopy(repo, path, existing)}`);
+    if (existing)
+      repo.listener.note(`the old ${path} is saved as ${await saveCopy(repo, path, existing)}`);
     await replaceFile(repo.root, path, bytes);
   }
   if (isHandWritten(handoff)) repo.listener.note(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
-  return [...files.keys(), ...(render && await writeHandoff(repo, render) ? [HANDOFF_FILE] : [])];
+  return [...files.keys(), ...(render && (await writeHandoff(repo, render)) ? [HANDOFF_FILE] : [])];
 }

@@ -34,10 +34,13 @@ export interface PendingCommit {
 /** Paths to stage, with their content; undefined removes one. */
 export type Staging = Map<string, Buffer | undefined>;
 
-export async function renderForCommit(repo: Repository, { head, index, working, journal, addsEvents }: PendingCommit): Promise<Staging> {
+export async function renderForCommit(
+  repo: Repository,
+  { head, index, working, journal, addsEvents }: PendingCommit,
+): Promise<Staging> {
   const staged = await index.read(HANDOFF_FILE);
   if (!journal.exists || !isValid(journal) || isFresh(textOf(staged), journal)) return new Map();
-  if (!(staged && addsEvents) && await renderIsUntracked(repo)) return new Map();
+  if (!(staged && addsEvents) && (await renderIsUntracked(repo))) return new Map();
   const current = await working.read(HANDOFF_FILE);
   if (isHandWritten(staged) || (!staged && isHandWritten(current))) {
     repo.listener.note(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
@@ -46,35 +49,58 @@ export async function renderForCommit(repo: Repository, { head, index, working, 
   const text = renderHandoff(journal);
   if (!sameBytes(staged, current)) await rescueEdits(repo, staged);
   // A working copy that also shows the unstaged events is right as it is.
-  const isOwnRender = withLf(current) !== withLf(await head.read(HANDOFF_FILE)) && withLf(current) !== withLf(Buffer.from(text));
-  const showsUnstagedEvents = isOwnRender && isFresh(textOf(current), await readJournal(repo, working));
+  const isOwnRender =
+    withLf(current) !== withLf(await head.read(HANDOFF_FILE)) &&
+    withLf(current) !== withLf(Buffer.from(text));
+  const showsUnstagedEvents =
+    isOwnRender && isFresh(textOf(current), await readJournal(repo, working));
   if (isHandWritten(current)) repo.listener.note(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
   else if (!showsUnstagedEvents) await writeHandoff(repo, text);
   return new Map([[HANDOFF_FILE, Buffer.from(text)]]);
 }
 
-async function coverageFor(repo: Repository, { head, index, working, occurrences }: PendingCommit): Promise<Coverage & { unstagedLines: string[] }> {
+async function coverageFor(
+  repo: Repository,
+  { head, index, working, occurrences }: PendingCommit,
+): Promise<Coverage & { unstagedLines: string[] }> {
   if (occurrences.length === 0) return { unlogged: [], coveringLines: [], unstagedLines: [] };
   const stagedLines = allLines(await readLog(index));
   const unstagedLines = subtract(allLines(await readLog(working)), stagedLines);
   const lines = [...stagedLines, ...unstagedLines];
   // At a stop of a rebase, the line may be in a commit that is still to be replayed.
   const rebased = await readLog(treeSnapshot(repo, rebaseState(repo, 'orig-head')[0]));
-  return { unstagedLines, ...await coverageOf(repo, occurrences, { lines: [...lines, ...subtract(allLines(rebased), lines)], before: head, after: index }) };
+  return {
+    unstagedLines,
+    ...(await coverageOf(repo, occurrences, {
+      lines: [...lines, ...subtract(allLines(rebased), lines)],
+      before: head,
+      after: index,
+    })),
+  };
 }
 
 /** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
-export async function linesOwed(repo: Repository, commit: PendingCommit): Promise<{ fresh: string[]; unstaged: string[] }> {
+export async function linesOwed(
+  repo: Repository,
+  commit: PendingCommit,
+): Promise<{ fresh: string[]; unstaged: string[] }> {
   const { unlogged, coveringLines, unstagedLines } = await coverageFor(repo, commit);
-  const [fresh, covering] = [await linesFor(unlogged, commit.journal.options), new Set(coveringLines)];
-  if (fresh.length > 0) await notePending(repo, [...await pendingLines(repo), ...fresh]);
+  const [fresh, covering] = [
+    await linesFor(unlogged, commit.journal.options),
+    new Set(coveringLines),
+  ];
+  if (fresh.length > 0) await notePending(repo, [...(await pendingLines(repo)), ...fresh]);
   return { fresh, unstaged: unstagedLines.filter((line) => covering.has(line)) };
 }
 
 /** The commit without the lines that an aborted one left and that this one has no transition for. */
-export async function withoutAbandonedLines(repo: Repository, commit: PendingCommit): Promise<PendingCommit> {
+export async function withoutAbandonedLines(
+  repo: Repository,
+  commit: PendingCommit,
+): Promise<PendingCommit> {
   const pending = await pendingLines(repo);
-  const abandoned = pending.length > 0 ? subtract(pending, (await coverageFor(repo, commit)).coveringLines) : [];
+  const abandoned =
+    pending.length > 0 ? subtract(pending, (await coverageFor(repo, commit)).coveringLines) : [];
   if (abandoned.length === 0) return commit;
   await retractLines(repo, commit, abandoned);
   return { ...commit, index: await indexSnapshot(repo), working: await workingSnapshot(repo) };
@@ -85,7 +111,9 @@ export async function logForCommit(repo: Repository, commit: PendingCommit): Pro
   if (fresh.length + unstaged.length === 0) return new Map();
   const staged = await commit.index.read(HISTORY_FILE);
   // Where the working copy was deleted, it comes back whole and not as just the new lines.
-  const working = await commit.working.read(HISTORY_FILE) ? commit.working : commit.index;
+  const working = (await commit.working.read(HISTORY_FILE)) ? commit.working : commit.index;
   await appendToHistory(repo, working, fresh);
-  return !staged && await isIgnored(repo, HISTORY_FILE) ? new Map() : new Map([[HISTORY_FILE, withLines(staged, [...unstaged, ...fresh])]]);
+  return !staged && (await isIgnored(repo, HISTORY_FILE))
+    ? new Map()
+    : new Map([[HISTORY_FILE, withLines(staged, [...unstaged, ...fresh])]]);
 }

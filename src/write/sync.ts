@@ -16,14 +16,35 @@ const OWN_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE];
 
 /** The commit that added the product's lines to `.gitattributes`: from there on, hooks should have logged everything. */
 async function adoptionCommit(repo: Repository): Promise<string | undefined> {
-  return await repo.ask(['log', '-1', '--no-show-signature', '--format=%H', '-Smerge=handoff', 'HEAD', '--', '.gitattributes']) || undefined;
+  return (
+    (await repo.ask([
+      'log',
+      '-1',
+      '--no-show-signature',
+      '--format=%H',
+      '-Smerge=handoff',
+      'HEAD',
+      '--',
+      '.gitattributes',
+    ])) || undefined
+  );
 }
 
-async function logSince(repo: Repository, since: string | undefined, journal: Journal): Promise<string[]> {
+async function logSince(
+  repo: Repository,
+  since: string | undefined,
+  journal: Journal,
+): Promise<string[]> {
   const [working, head] = [await workingSnapshot(repo), await commitOf(repo, 'HEAD')];
   const committed = head && since ? await occurrencesIn(repo, [head, `^${since}`]) : [];
-  const occurrences = [...committed, ...await occurrencesBetween(repo, head, working)];
-  const logged = await logOccurrences(repo, working, treeSnapshot(repo, since ?? head), occurrences, journal.options);
+  const occurrences = [...committed, ...(await occurrencesBetween(repo, head, working))];
+  const logged = await logOccurrences(
+    repo,
+    working,
+    treeSnapshot(repo, since ?? head),
+    occurrences,
+    journal.options,
+  );
   return logged > 0 ? [`logged ${plural(logged, 'transition')}`] : [];
 }
 
@@ -34,18 +55,31 @@ async function restoreTrunkFiles(repo: Repository, fork: string): Promise<string
   if (moved.length > 0) await writeFragment(repo, working, reference, moved);
   await restoreHistory(repo, working, reference, moved);
   return [
-    ...(moved.length > 0 ? [`moved ${plural(moved.length, 'line')} from ${HISTORY_FILE} to a fragment`] : []),
-    ...(await restoreHandoff(repo, working, reference) ? [`restored the trunk's ${HANDOFF_FILE}`] : []),
+    ...(moved.length > 0
+      ? [`moved ${plural(moved.length, 'line')} from ${HISTORY_FILE} to a fragment`]
+      : []),
+    ...((await restoreHandoff(repo, working, reference))
+      ? [`restored the trunk's ${HANDOFF_FILE}`]
+      : []),
   ];
 }
 
 /** Does in the working tree what the hooks would have done, and says what that was. The caller holds the write lock. */
-export async function syncWorkingTree(repo: Repository, journal: Journal, since: string | undefined): Promise<string[]> {
+export async function syncWorkingTree(
+  repo: Repository,
+  journal: Journal,
+  since: string | undefined,
+): Promise<string[]> {
   const { trunk } = journal.options;
-  if (trunk && await isOffTrunk(repo, trunk)) {
+  if (trunk && (await isOffTrunk(repo, trunk))) {
     const fork = await forkPoint(repo, trunk);
-    repo.listener.note(`${trunk} is not checked out, so ${HANDOFF_FILE} is not rendered and no fragment is folded`);
-    return [...await restoreTrunkFiles(repo, fork), ...await logSince(repo, since ?? fork, journal)];
+    repo.listener.note(
+      `${trunk} is not checked out, so ${HANDOFF_FILE} is not rendered and no fragment is folded`,
+    );
+    return [
+      ...(await restoreTrunkFiles(repo, fork)),
+      ...(await logSince(repo, since ?? fork, journal)),
+    ];
   }
   const working = await workingSnapshot(repo);
   if (journal.exists) refuseHandWritten(await working.read(HANDOFF_FILE));
@@ -54,14 +88,19 @@ export async function syncWorkingTree(repo: Repository, journal: Journal, since:
   return [
     ...(rendered ? [`rendered ${HANDOFF_FILE}`] : []),
     ...(folded > 0 ? [`folded ${plural(folded, 'fragment')} into ${HISTORY_FILE}`] : []),
-    ...(repo.inGit ? await logSince(repo, since ?? await adoptionCommit(repo), journal) : []),
+    ...(repo.inGit ? await logSince(repo, since ?? (await adoptionCommit(repo)), journal) : []),
   ];
 }
 
 /** This clone may have no hooks to catch a secret in what is about to be committed. */
 export async function refuseUncommittedSecrets(repo: Repository, journal: Journal): Promise<void> {
   const paths = await uncommittedFiles(repo, OWN_PATHS);
-  const secrets = (await newSecrets([await editsOf([treeSnapshot(repo, 'HEAD')], await workingSnapshot(repo), paths)], journal.options.allowSecrets)).flat();
+  const secrets = (
+    await newSecrets(
+      [await editsOf([treeSnapshot(repo, 'HEAD')], await workingSnapshot(repo), paths)],
+      journal.options.allowSecrets,
+    )
+  ).flat();
   if (secrets.length > 0) throw new Refusal('nothing was synced', secrets);
 }
 
@@ -74,6 +113,14 @@ export async function commitOwnFiles(repo: Repository): Promise<boolean> {
   // A path whose removal is staged already matches nothing, which `git add` takes for an error.
   for (const path of await changedPaths()) await repo.ask(['add', '--all', '--sparse', '--', path]);
   const paths = await changedPaths();
-  if (paths.length > 0) await repo.git(['commit', '--quiet', '--message', 'chore(handoff): sync generated files', '--', ...paths]);
+  if (paths.length > 0)
+    await repo.git([
+      'commit',
+      '--quiet',
+      '--message',
+      'chore(handoff): sync generated files',
+      '--',
+      ...paths,
+    ]);
   return paths.length > 0;
 }

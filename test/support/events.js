@@ -5,7 +5,16 @@ let minutes = 0;
 /** Each event is a minute newer than the last. */
 export function event(id, fields = {}) {
   const ts = new Date(Date.UTC(2026, 2, 1, 0, minutes++)).toISOString();
-  return { v: 1, id, ts, type: 'blocker', summary: `about ${id}`, agent: { name: 'codex' }, git: { branch: 'main' }, ...fields };
+  return {
+    v: 1,
+    id,
+    ts,
+    type: 'blocker',
+    summary: `about ${id}`,
+    agent: { name: 'codex' },
+    git: { branch: 'main' },
+    ...fields,
+  };
 }
 
 export function eventLine(id, fields) {
@@ -19,10 +28,21 @@ export function linesOf(events) {
 /** Made at run time, so that no scanner finds a token in this repository. */
 export const TOKEN = ['ghp', 'a1B2c3'.repeat(6)].join('_');
 
-const rarely = (arbitrary, oneIn) => fc.oneof({ weight: oneIn - 1, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary });
+const rarely = (arbitrary, oneIn) =>
+  fc.oneof({ weight: oneIn - 1, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary });
 
 const draft = fc.record({
-  type: fc.constantFrom('session_start', 'session_end', 'plan', 'decision', 'change', 'validation', 'validation', 'blocker', 'todo'),
+  type: fc.constantFrom(
+    'session_start',
+    'session_end',
+    'plan',
+    'decision',
+    'change',
+    'validation',
+    'validation',
+    'blocker',
+    'todo',
+  ),
   month: fc.integer({ min: 0, max: 3 }),
   minute: fc.integer({ min: 0, max: 40 }),
   branch: fc.constantFrom('main', 'a', 'b', 'c'),
@@ -30,7 +50,10 @@ const draft = fc.record({
   session: rarely(fc.constantFrom('s1', 's2'), 2),
   status: rarely(fc.constantFrom('done', 'open'), 8),
   context_status: rarely(fc.constantFrom('closed', 'merged', 'active'), 8),
-  next_actions: rarely(fc.array(fc.constantFrom('Ship', 'ship', 'Test'), { minLength: 1, maxLength: 2 }), 5),
+  next_actions: rarely(
+    fc.array(fc.constantFrom('Ship', 'ship', 'Test'), { minLength: 1, maxLength: 2 }),
+    5,
+  ),
   files: rarely(fc.array(fc.constantFrom('a.ts', 'b.ts', 'c.ts'), { minLength: 1 }), 3),
   target: rarely(fc.nat(), 3),
   closesAction: fc.boolean(),
@@ -38,12 +61,22 @@ const draft = fc.record({
 
 /** Valid journals over four months, with ties in time and references in both directions. */
 export function journals(maxLength) {
-  return fc.array(draft, { minLength: 1, maxLength, size: 'max' }).map((drafts) => drafts.map(({ month, minute, branch, name, session, target, closesAction, ...fields }, index) => {
-    const other = target % drafts.length;
-    const ref = `e${other}${closesAction && drafts[other]?.next_actions ? '#next:1' : ''}`;
-    const ts = new Date(Date.UTC(2026, month, 1, 0, minute)).toISOString();
-    return event(`e${index}`, { ...fields, ts, agent: { name, session }, git: { branch }, resolves: target === undefined || other === index ? undefined : [ref] });
-  }));
+  return fc.array(draft, { minLength: 1, maxLength, size: 'max' }).map((drafts) =>
+    drafts.map(
+      ({ month, minute, branch, name, session, target, closesAction, ...fields }, index) => {
+        const other = target % drafts.length;
+        const ref = `e${other}${closesAction && drafts[other]?.next_actions ? '#next:1' : ''}`;
+        const ts = new Date(Date.UTC(2026, month, 1, 0, minute)).toISOString();
+        return event(`e${index}`, {
+          ...fields,
+          ts,
+          agent: { name, session },
+          git: { branch },
+          resolves: target === undefined || other === index ? undefined : [ref],
+        });
+      },
+    ),
+  );
 }
 
 /** Fixed seeds keep the suite repeatable; SEED tries others. */

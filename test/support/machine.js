@@ -9,17 +9,39 @@ export const GIT_RUNS_CONFIG_HOOKS = major * 1000 + Number(minor) >= 2054;
 export function barePath(home, links = {}) {
   const folder = home.path(`path-${Object.keys(links).join('-')}`);
   mkdirSync(folder);
-  const programs = Object.fromEntries(['git', 'sh', 'cat', 'ln', 'grep', 'sed', 'basename', 'dirname', 'uname'].map((name) => [name, home.sh(`command -v ${name}`).trim()]));
-  for (const [name, target] of Object.entries({ ...programs, ...links })) symlinkSync(target, join(folder, name));
+  const programs = Object.fromEntries(
+    ['git', 'sh', 'cat', 'ln', 'grep', 'sed', 'basename', 'dirname', 'uname'].map((name) => [
+      name,
+      home.sh(`command -v ${name}`).trim(),
+    ]),
+  );
+  for (const [name, target] of Object.entries({ ...programs, ...links }))
+    symlinkSync(target, join(folder, name));
   return folder;
 }
 
 /** Every file of a checkout that an install could touch, to compare before and after. */
 export function setupOf(repo) {
-  const files = readdirSync(repo.folder, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory())
-    .map((entry) => [relative(repo.folder, join(entry.parentPath ?? entry.path, entry.name)), entry])
-    .filter(([path]) => !/^\.git\/(?:objects|logs|refs|index|[A-Z_]+$|handoff-hooks-cache|handoff-hooks\/dist\/code-cache)/.test(path));
-  return Object.fromEntries(files.map(([path, entry]) => [path, entry.isSymbolicLink() ? readlinkSync(repo.path(path)) : readFileSync(repo.path(path), 'latin1')]));
+  const files = readdirSync(repo.folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map((entry) => [
+      relative(repo.folder, join(entry.parentPath ?? entry.path, entry.name)),
+      entry,
+    ])
+    .filter(
+      ([path]) =>
+        !/^\.git\/(?:objects|logs|refs|index|[A-Z_]+$|handoff-hooks-cache|handoff-hooks\/dist\/code-cache)/.test(
+          path,
+        ),
+    );
+  return Object.fromEntries(
+    files.map(([path, entry]) => [
+      path,
+      entry.isSymbolicLink()
+        ? readlinkSync(repo.path(path))
+        : readFileSync(repo.path(path), 'latin1'),
+    ]),
+  );
 }
 
 /** The whole job, from a commit to a merge. */

@@ -1,9 +1,13 @@
 export const tasksOf = (change) => `openspec/changes/${change}/tasks.md`;
 export const created = (change) => `change "${change}" created (0 req, 3 tasks)`;
-export const done = (change, number) => `task 1.${number} done: step ${number} of ${change} (change "${change}")`;
+export const done = (change, number) =>
+  `task 1.${number} done: step ${number} of ${change} (change "${change}")`;
 
 export function propose(repo, change) {
-  repo.write(tasksOf(change), [1, 2, 3].map((number) => `- [ ] 1.${number} step ${number} of ${change}\n`).join('\n'));
+  repo.write(
+    tasksOf(change),
+    [1, 2, 3].map((number) => `- [ ] 1.${number} step ${number} of ${change}\n`).join('\n'),
+  );
 }
 
 export function tick(repo, change, number) {

@@ -3,8 +3,13 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { Checkout, PROJECT } from './checkout.js';
 
-export const TOOLS_PATH = [join(PROJECT, 'test/tools/node_modules/.bin'), join(PROJECT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
-const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n[safe]\ndirectory = *\n';
+export const TOOLS_PATH = [
+  join(PROJECT, 'test/tools/node_modules/.bin'),
+  join(PROJECT, 'node_modules/.bin'),
+  process.env.PATH,
+].join(delimiter);
+const GIT_CONFIG =
+  '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n[safe]\ndirectory = *\n';
 
 let template;
 
@@ -12,7 +17,14 @@ let template;
 export class Sandbox {
   constructor() {
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), 'handoff test ')));
-    this.env = { PATH: TOOLS_PATH, HOME: this.folder, GIT_CONFIG_NOSYSTEM: '1', GIT_EDITOR: 'true', TZ: 'UTC', LC_ALL: 'C' };
+    this.env = {
+      PATH: TOOLS_PATH,
+      HOME: this.folder,
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_EDITOR: 'true',
+      TZ: 'UTC',
+      LC_ALL: 'C',
+    };
     this.home = new Checkout(this.folder, this.env);
     writeFileSync(join(this.folder, '.gitconfig'), GIT_CONFIG);
   }

@@ -3,7 +3,10 @@ import { suite } from 'uvu';
 import { Sandbox, TOOLS_PATH } from './sandbox.js';
 
 export function hasProgram(name) {
-  return !execaSync('sh', ['-c', 'command -v "$0"', name], { reject: false, env: { PATH: TOOLS_PATH } }).failed;
+  return !execaSync('sh', ['-c', 'command -v "$0"', name], {
+    reject: false,
+    env: { PATH: TOOLS_PATH },
+  }).failed;
 }
 
 /** Marks a test that is skipped, and says so, unless the machine has these programs. */
