@@ -5,7 +5,15 @@ home=${0%/*}/.. also=''
 # The exit codes of src/core/hook-codes.ts.
 STOP=10 PASS_ON=11
 
-say() { echo "handoff-hooks: $*" >&2; }
+say() { printf 'handoff-hooks: %s\n' "$*" >&2; }
+
+is_read_only() { case ${HANDOFF_READONLY-} in '' | 0 | [Ff][Aa][Ll][Ss][Ee]) return 1 ;; esac; }
+
+# Sets $git_dir to this worktree's own git directory, where its state is kept apart from the others'.
+find_git_dir() {
+  git_dir=${GIT_DIR:-.git}
+  [ -d "$git_dir" ] || git_dir=$(git rev-parse --git-dir)
+}
 
 # Runs a git command on just the paths that are our business, and on $also.
 on_our_paths() {

@@ -81,7 +81,12 @@ async function report(error: unknown): Promise<void> {
 /** Runs one command line and resolves to its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
   try {
-    return await withRepository(process.cwd(), (repo) => dispatch(repo, args), terminal);
+    const surroundings = {
+      env: process.env,
+      listener: terminal,
+      isInHook: ENTRY_POINTS.has(args[0] ?? ''),
+    };
+    return await withRepository(process.cwd(), (repo) => dispatch(repo, args), surroundings);
   } catch (error) {
     await report(error);
     return 2;

@@ -69,7 +69,7 @@ describe('committing', {
     repo.git('add', '.handoff');
     repo.event('loose');
     repo.cli('render');
-    repo.tryGit('commit', '-qam', 'x').exits(0, /not staged.*loose\.jsonl/);
+    repo.tryGit('commit', '-qm', 'x').exits(0, /not staged.*loose\.jsonl/);
     repo.assertFresh('HEAD');
     repo.assertFresh();
     assert.equal(repo.ids('HEAD'), 'first staged');

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { formatLine, parseLine } from '../src/history/line.ts';
 import { outcomeOf } from '../src/history/transition.ts';
 import { transitionsBetween } from '../src/history/transitions.ts';
 import { snapshotOf } from './support/pure.js';
@@ -136,8 +137,8 @@ describe('transitions', {
   },
 
   async "a task's text starts no HTML or link"() {
-    assert.deepEqual(await tasksDone('', '- [x] 1 <b>see</b> [it](x) if a < b\u001b\n'), [
-      'task 1 done: \\<b>see\\</b> [it]\\(x) if a < b\ufffd',
-    ]);
+    const [outcome] = await tasksDone('', '- [x] 1 <b>see</b> [it](x) if a < b\u001b\n');
+    const line = formatLine(new Date(), 'openspec-apply-change', outcome);
+    assert.equal(parseLine(line).outcome, 'task 1 done: \\<b>see\\</b> [it]\\(x) if a < b\ufffd');
   },
 });

@@ -88,10 +88,9 @@ const common = {
   // cosmiconfig's loader for TypeScript config, which is never called.
   external: ['typescript'],
 } satisfies BuildOptions;
-// graceful-fs would patch the `fs` of programs that use the library, and loads streams to do so.
 const ownCode = {
   ...common,
-  alias: { 'graceful-fs': 'node:fs', 'signal-exit': './src/build/stand-in-signal-exit.cts' },
+  alias: { 'signal-exit': './src/build/stand-in-signal-exit.cts' },
 };
 
 rmSync('dist', { recursive: true, force: true });

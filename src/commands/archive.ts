@@ -10,7 +10,7 @@ import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { print } from '../terminal/output.js';
-import { finishArchiving, moveToArchive } from '../write/archive.js';
+import { finishArchiving, moveToArchive, refuseUnsafeArchive } from '../write/archive.js';
 import { refreshIfPossible } from '../write/handoff.js';
 import { defineCommand } from './command.js';
 
@@ -20,7 +20,9 @@ async function choose(repo: Repository, working: Snapshot, cutoff: number): Prom
   const faults = journal.findings.filter(({ rule }) => rule === 'invalid' || rule === 'duplicate');
   if (faults.length > 0)
     throw new Refusal('the journal has faults, so nothing was archived', faults);
-  return archivable(journal.entries, cutoff);
+  const entries = archivable(journal.entries, cutoff);
+  await refuseUnsafeArchive(repo, entries);
+  return entries;
 }
 
 export default defineCommand({

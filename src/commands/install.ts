@@ -1,6 +1,6 @@
 import { dirname, relative } from 'node:path';
 import { Refusal } from '../core/errors.js';
-import { planTrackedAttributes } from '../install/attributes.js';
+import { filterOnJournal, planTrackedAttributes } from '../install/attributes.js';
 import { keptFolderOf } from '../install/hook-files.js';
 import { HUSKY_GAP } from '../install/husky.js';
 import { planJournalFiles } from '../install/journal-files.js';
@@ -8,7 +8,7 @@ import { manualInstructions, planMachinery, type Site, surveySite } from '../ins
 import { applySteps, topicsOf } from '../install/steps.js';
 import type { Repository } from '../repo/repository.js';
 import { uncommittedFiles } from '../repo/working-tree.js';
-import { nameProgram, print } from '../terminal/output.js';
+import { nameProgram, note, print } from '../terminal/output.js';
 import { makeJournalFolders } from '../write/init.js';
 import { defineCommand } from './command.js';
 
@@ -75,6 +75,12 @@ export default defineCommand({
       ...(site.localOnly ? [] : planTrackedAttributes(repo)),
       ...journal.steps,
     ];
+    const filter = await filterOnJournal(repo);
+    if (filter) {
+      note(
+        `the "${filter}" filter does not apply to the journal once this is installed, so it is committed as plain text; \`git add --renormalize .handoff HANDOFF.md\` converts what is committed already`,
+      );
+    }
     if (!flags['dry-run']) {
       await applySteps(steps);
       if (journal.startsJournal) makeJournalFolders(repo);

@@ -2,6 +2,7 @@ import { Refusal } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { faultsOf } from '../judge/journal.js';
 import { readJournal, refuseInvalid } from '../read/journal.js';
+import { unmergedFiles } from '../repo/git-index.js';
 import { isStopped, requireCommit } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -26,7 +27,7 @@ export default defineCommand({
     if ((await (await workingSnapshot(repo)).version(HANDOFF_FOLDER)) === undefined)
       return print(`nothing to sync: there is no ${HANDOFF_FOLDER}/ here`);
     const since = flags.since === undefined ? undefined : await requireCommit(repo, flags.since);
-    if (flags.commit && repo.gitFolders && isStopped(repo)) {
+    if (flags.commit && ((await unmergedFiles(repo)).size > 0 || (await isStopped(repo)))) {
       throw new Refusal(
         'a merge, pick or rebase is under way; finish it first, with `git handoff repair` if it stopped on these files',
       );

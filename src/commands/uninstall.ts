@@ -31,6 +31,7 @@ export default defineCommand({
       ...[common, ...linkedGitFolders(repo)].flatMap((own) => [
         join(own, CACHE_FOLDER),
         join(own, PENDING_LINES),
+        join(own, 'handoff-hooks-approved'),
       ]),
     ])
       rmSync(folder, { recursive: true, force: true });

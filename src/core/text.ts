@@ -76,8 +76,24 @@ export function jsonEscape(char: string): string {
   return `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
+/** What a terminal takes for a colour. It gets pasted along with a tool's output. */
+// eslint-disable-next-line no-control-regex
+const COLOUR_CODE = /\u001b\[[\d;:]*[mK]/g;
+
+/** Emoji and some scripts need a joiner or a variation selector. Elsewhere such characters only hide text. */
+function withoutInvisibles(text: string): string {
+  return text.replace(/\p{Default_Ignorable_Code_Point}+/gu, (run, at: number) => {
+    const followsOtherScript = text.charCodeAt(at - 1) > 0x7f;
+    return followsOtherScript && /^(?:\ufe0f\u200d?|\u200c|\u200d)$/.test(run) ? run : '';
+  });
+}
+
+/** Users' text on one line, with nothing in it that a reader cannot see. */
 export function oneLine(text: string): string {
-  return withoutControls(text.replace(/[\s\u0085]+/g, ' ').trim());
+  const visible = /[^\n -~]/.test(text) ? withoutInvisibles(text.replace(COLOUR_CODE, '')) : text;
+  const line = withoutControls(visible.replace(/[\s\u0085]+/g, ' ').trim());
+  // Text that is wholly invisible must not vanish without a trace.
+  return line === '' && text.trim() !== '' ? '\ufffd' : line;
 }
 
 export function shorten(text: string, length: number): string {

@@ -75,8 +75,8 @@ async function labels({
 }
 
 async function stash({ repo, readings }: Scene): Promise<Fits> {
-  const stashes =
-    (await repo.ask(['rev-list', '--walk-reflogs', 'refs/stash', '--']))?.split('\n') ?? [];
+  if (!(await commitOf(repo, 'refs/stash'))) return [];
+  const stashes = (await repo.git(['rev-list', '--walk-reflogs', 'refs/stash', '--'])).split('\n');
   return each(repo, stashes, (commit) => readings.asStash(commit));
 }
 
@@ -118,9 +118,7 @@ async function search(scene: Scene): Promise<Fits> {
   ).split('\n');
   const holding = async (commits: string[], side: 'ours' | 'theirs'): Promise<string[]> => {
     const distinct = [...new Set([...commits, ...tips])];
-    const held = await Promise.all(
-      distinct.map((commit) => readings.holds(readings.at(commit), side)),
-    );
+    const held = await Promise.all(distinct.map((commit) => readings.heldBy(commit, side)));
     return distinct.filter((_, index) => held[index]);
   };
   const ourCommits = await holding(await commitsTouching(scene, 'ours'), 'ours');

@@ -9,7 +9,7 @@ import { mergeBases } from '../repo/commits.js';
 import { indexSnapshot } from '../repo/git-index.js';
 import { commitOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
-import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { pastSnapshot, type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import type { DriverCall } from './call.js';
 
@@ -29,6 +29,11 @@ export class Readings {
 
   at(revision: string | undefined): Snapshot {
     return memoize(this.snapshots, revision, () => treeSnapshot(this.repo, revision, this.memo));
+  }
+
+  /** Like `holds`, for a search among many commits, whose files a partial clone should not fetch. */
+  heldBy(commit: string, side: keyof Sides<unknown>): Promise<boolean> {
+    return this.holds(pastSnapshot(this.repo, commit, this.memo), side);
   }
 
   async holds(snapshot: Snapshot, side: keyof Sides<unknown>): Promise<boolean> {

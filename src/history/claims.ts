@@ -1,5 +1,5 @@
 import { addTo } from '../core/collections.js';
-import { formatLine, parseLine } from './line.js';
+import { formatLine, parseLine, withoutEscapes } from './line.js';
 import { outcomeOf, type Transition } from './transition.js';
 
 /** A history line's statement that one transition happened. It can stand for one transition only. */
@@ -46,7 +46,7 @@ function taskClaims(line: string, outcome: string): Claim[] {
 }
 
 export function claimsOf(line: string): Claim[] {
-  const { tag, outcome } = parseLine(line) ?? { tag: '', outcome: '' };
+  const { tag, outcome } = parseLine(withoutEscapes(line)) ?? { tag: '', outcome: '' };
   if (tag === 'openspec-apply-change') return taskClaims(line, outcome);
   if (tag === 'openspec-propose' || tag === 'openspec-archive-change')
     return [{ line, change: changeNamedIn(outcome), key: tag, looseKeys: [] }];

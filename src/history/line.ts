@@ -29,8 +29,20 @@ function localMinute(date: Date): string {
     .replace('T', ' ');
 }
 
+/** Keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown: `<b>` becomes `\<b>`. */
+function asPlainText(outcome: string): string {
+  return outcome.replace(/\\.|<(?=[a-z/!?])|(?<=\])\(/gi, (match) =>
+    match.length === 1 ? `\\${match}` : match,
+  );
+}
+
+/** An outcome as it was given to `formatLine`. */
+export function withoutEscapes(outcome: string): string {
+  return outcome.replace(/\\([<(])/g, '$1');
+}
+
 export function formatLine(date: Date, tag: Tag, outcome: string): string {
-  return `${localMinute(date)}  ${tag.padEnd(21)}  ${oneLine(outcome)}`;
+  return `${localMinute(date)}  ${tag.padEnd(21)}  ${asPlainText(oneLine(outcome))}`;
 }
 
 /** Undefined for a line of another shape, which is kept but means nothing to us. */

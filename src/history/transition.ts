@@ -15,17 +15,12 @@ type Kind =
 
 const MAX_TASK_TEXT = 200;
 
-/** A task's text as its line shows it. A backslash keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown. */
-function loggedText(text: string): string {
-  return shorten(text, MAX_TASK_TEXT).replace(/<(?=[a-z/!?])|(?<=\])\(/gi, '\\$&');
-}
-
 export function outcomeOf(transition: Transition): string {
   switch (transition.tag) {
     case 'openspec-propose':
       return `change "${transition.change}" created (${transition.requirements} req, ${transition.tasks} tasks)`;
     case 'openspec-apply-change':
-      return `task ${transition.number ? `${transition.number} ` : ''}done: ${loggedText(transition.text)} (change "${transition.change}")`;
+      return `task ${transition.number ? `${transition.number} ` : ''}done: ${shorten(transition.text, MAX_TASK_TEXT)} (change "${transition.change}")`;
     case 'openspec-archive-change':
       return `change "${transition.change}" archived`;
     case 'handoff-save':

@@ -13,6 +13,7 @@ import { maskSecrets } from '../secrets/scan.js';
 import { warn } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
 import { DONE } from '../core/hook-codes.js';
+import { forgetCommittedLines } from '../write/abandoned.js';
 import { logMissed, regenerate, validate } from './settle.js';
 
 const LOSSES_SPELLED_OUT = 20;
@@ -64,10 +65,11 @@ export default async function postCommit(
   [how]: readonly string[],
 ): Promise<number> {
   if (how === 'partial' && !isReadOnly()) await mendIndex(repo);
+  if (!isReadOnly()) await forgetCommittedLines(repo);
   if (isRebasing(repo)) return DONE;
   const isAmend = (
-    await repo.ask(['log', '--walk-reflogs', '-1', '--no-show-signature', '--format=%gs', 'HEAD'])
-  )?.startsWith('commit (amend)');
+    await repo.git(['log', '--walk-reflogs', '-1', '--no-show-signature', '--format=%gs', 'HEAD'])
+  ).startsWith('commit (amend)');
   const parent = await commitOf(repo, isAmend ? 'HEAD@{1}' : 'HEAD^');
   const [before, committed] = [treeSnapshot(repo, parent), treeSnapshot(repo, 'HEAD')];
   await nameLosses(repo, parent, before, committed);

@@ -1,6 +1,7 @@
 import { occurrencesBetween, occurrencesIn } from '../read/occurrences.js';
 import { indexSnapshot } from '../repo/git-index.js';
 import { isOffTrunk, requireCommit } from '../repo/head.js';
+import { isPartialClone } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { DONE } from '../core/hook-codes.js';
@@ -29,13 +30,11 @@ export default async function postMerge(
   if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return DONE;
   await regenerate(repo, merged, journal);
   if (isFastForward) return DONE;
-  await logMissed(
-    repo,
-    before,
-    isSquash
-      ? await occurrencesBetween(repo, head, merged)
-      : await occurrencesIn(repo, [head, `^${start}`]),
-    journal,
-  );
+  // A partial clone lacks the files of the commits in between, so there only the outcome counts.
+  const occurrences =
+    isSquash || isPartialClone(repo)
+      ? await occurrencesBetween(repo, start, merged)
+      : await occurrencesIn(repo, [head, `^${start}`]);
+  await logMissed(repo, before, occurrences, journal);
   return DONE;
 }

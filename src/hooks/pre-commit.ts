@@ -1,9 +1,9 @@
-import { readFileSync, readSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Refusal } from '../core/errors.js';
 import { type Finding, isInvalid, type Verdict } from '../core/findings.js';
 import { HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
-import { listSome, splitLines, textOf } from '../core/text.js';
+import { splitLines, textOf } from '../core/text.js';
 import type { Journal } from '../journal/journal.js';
 import { judgeAgainst } from '../judge/journal.js';
 import { type Edit, editsOf, newSecrets } from '../judge/new-secrets.js';
@@ -30,8 +30,8 @@ import {
 import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
 
 /** A merge, a pick or a rebase may bring a reference without its target, and its author cannot help that. */
-function carriesOthersWork(repo: Repository): boolean {
-  return isStopped(repo) || repo.hasState('MERGE_MSG') || repo.hasState('SQUASH_MSG');
+async function carriesOthersWork(repo: Repository): Promise<boolean> {
+  return repo.hasState('MERGE_MSG') || repo.hasState('SQUASH_MSG') || isStopped(repo);
 }
 
 /** The places, as `path:line`, of the lines that no parent has in that file. */
@@ -53,7 +53,8 @@ async function judge(
   edits: readonly Edit[],
 ): Promise<Verdict> {
   const written =
-    journal.findings.some(({ rule }) => rule === 'unknown-reference') && !carriesOthersWork(repo)
+    journal.findings.some(({ rule }) => rule === 'unknown-reference') &&
+    !(await carriesOthersWork(repo))
       ? newLines(edits)
       : undefined;
   const mayBlock = (finding: Finding): boolean =>
@@ -82,7 +83,7 @@ async function complete(repo: Repository, commit: PendingCommit): Promise<void> 
       stage(repo, await divertForCommit(repo, await withoutAbandonedLines(repo, commit), trunk)),
     );
   }
-  const touchesHistory = commit.occurrences.length > 0 || (await pendingLines(repo)).length > 0;
+  const touchesHistory = commit.occurrences.length > 0 || pendingLines(repo).length > 0;
   const log = async (): Promise<Staging> =>
     logForCommit(repo, await withoutAbandonedLines(repo, commit));
   return stage(
@@ -94,24 +95,12 @@ async function complete(repo: Repository, commit: PendingCommit): Promise<void> 
   );
 }
 
-/** The shell sends the index as a tree id on one line, and later the unstaged files under `.handoff/events/`. */
-function readInput(): { tree: string; unstaged(): string[] } {
-  const start = Buffer.alloc(128);
-  const received = start.subarray(0, readSync(0, start));
-  const end = received.indexOf('\n');
-  return {
-    tree: received.toString('latin1', 0, end),
-    unstaged: () =>
-      Buffer.concat([received.subarray(end + 1), readFileSync(0)])
-        .toString()
-        .split('\0'),
-  };
-}
-
 export default async function preCommit(repo: Repository): Promise<number> {
-  const input = readInput();
+  // The shell sends the index as a tree id, which git works out while Node is starting.
+  const tree = readFileSync(0, 'latin1').trim();
+  if (!tree) throw new Refusal('git could not read the index, so the commit was not checked');
   const memo: TreeMemo = new Map();
-  const [index, head] = [treeSnapshot(repo, input.tree, memo), treeSnapshot(repo, 'HEAD', memo)];
+  const [index, head] = [treeSnapshot(repo, tree, memo), treeSnapshot(repo, 'HEAD', memo)];
   const parents = [
     head,
     ...repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo)),
@@ -138,10 +127,5 @@ export default async function preCommit(repo: Repository): Promise<number> {
     addsEvents,
     occurrences: await occurrencesBetween(repo, parent, index, head),
   });
-  const unstaged = [...new Set(input.unstaged())].filter(isEventFile);
-  if (unstaged.length > 0)
-    note(
-      `not staged, so not in this commit: ${listSome(unstaged)}; \`git add .handoff\` takes them in`,
-    );
   return DONE;
 }

@@ -19,6 +19,24 @@ export const DRIVER_PATHS = [
   { driver: 'handoff-history', pattern: `/${HISTORY_FILE}`, sample: HISTORY_FILE },
 ];
 
+/** The lines that keep git-lfs and other filters off the journal, which the hooks must read as it is stored. */
+function unfilteredLines(): string[] {
+  return packageText(ATTRIBUTES_EXAMPLE)
+    .split('\n')
+    .filter((line) => line.includes(' -filter'));
+}
+
+/** The filter, such as `lfs`, that applies to the journal until the install switches it off there. */
+export async function filterOnJournal(repo: Repository): Promise<string | undefined> {
+  const answer = await repo.git([
+    'check-attr',
+    'filter',
+    '--',
+    ...DRIVER_PATHS.map(({ sample }) => sample),
+  ]);
+  return /: filter: (?!unspecified$|unset$)(.*)$/m.exec(answer)?.[1];
+}
+
 function localFile(repo: Repository): string {
   return join(repo.gitFolders.common, 'info', 'attributes');
 }
@@ -28,7 +46,10 @@ export function planLocalAttributes(repo: Repository): Step[] {
   return planBlock(
     'the merge attributes in info/attributes',
     localFile(repo),
-    DRIVER_PATHS.map(({ driver, pattern }) => `${pattern} merge=${driver}`),
+    [
+      ...unfilteredLines(),
+      ...DRIVER_PATHS.map(({ driver, pattern }) => `${pattern} merge=${driver}`),
+    ],
     'end',
   );
 }

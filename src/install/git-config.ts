@@ -25,7 +25,7 @@ const OWN_KEY =
 function driverCommand(driver: string): string {
   return (
     `${FIND_HOME}; if [ -f "$home/merge-driver/run" ]; then sh "$home/merge-driver/run" ${driver} %O %A %B %L %P %S %X %Y; ` +
-    'else echo "handoff-hooks: the runtime is gone; run npx handoff-hooks install" >&2; git merge-file -L ours -L base -L theirs %A %O %B; fi'
+    'else echo "handoff-hooks: the runtime is gone; run npx handoff-hooks install" >&2; git merge-file -L ours -L base -L theirs %A %O %B || exit 1; fi'
   );
 }
 

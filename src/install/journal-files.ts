@@ -12,7 +12,7 @@ import { refuseLinks } from '../repo/files.js';
 import { isOffTrunk, tipsOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { copyName } from '../repo/saved.js';
-import { workingSnapshot } from '../repo/working-tree.js';
+import { isIgnored, workingSnapshot } from '../repo/working-tree.js';
 import { isHandWritten, refuseHandWritten, rescueEdits } from '../write/handoff.js';
 import { FRAGMENTS_README } from '../write/history.js';
 import { jsonFile, renderWith, starterFiles } from '../write/init.js';
@@ -61,8 +61,15 @@ export async function planJournalFiles(
   const hasJournal = startsJournal || journal.exists;
   const files = startsJournal ? await starterFiles(working) : new Map<string, Buffer>();
   if (hasJournal && !adopt) refuseHandWritten(handoff);
-  if (hasJournal && handoff && isHandWritten(handoff))
-    files.set(`${ARCHIVE_FOLDER}/${copyName('HANDOFF', handoff, '.md')}`, handoff);
+  if (hasJournal && handoff && isHandWritten(handoff)) {
+    const adopted = `${ARCHIVE_FOLDER}/${copyName('HANDOFF', handoff, '.md')}`;
+    if ((await isIgnored(repo, adopted)) && !(await isIgnored(repo, HANDOFF_FILE))) {
+      throw new Refusal(
+        `git ignores ${ARCHIVE_FOLDER}/, so the text of ${HANDOFF_FILE} would leave the repository; add the line "!/${ARCHIVE_FOLDER}/" to .gitignore`,
+      );
+    }
+    files.set(adopted, handoff);
+  }
   if (trunk !== undefined) {
     // On a trunk that does not exist, HANDOFF.md would silently never be rendered again.
     if (

@@ -18,7 +18,7 @@ function excludeFile(repo: Repository): string {
 
 function jobFor(hook: string): string[] {
   const run =
-    `f="$(git rev-parse --git-common-dir)/handoff-hooks/hooks/fallback"; [ ! -f "$f" ] || sh "$f" ${hook} ${hook === 'pre-commit' ? '' : '{1}'}`.trimEnd();
+    `f="$(git rev-parse --git-common-dir)/handoff-hooks/hooks/fallback"; [ ! -f "$f" ] || sh "$f" ${hook} ${hook === 'pre-commit' ? '' : hook === 'pre-push' ? '{1} {2}' : '{1}'}`.trimEnd();
   return [
     `${hook}:`,
     '  commands:',

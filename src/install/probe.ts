@@ -15,7 +15,7 @@ async function answers(
 ): Promise<boolean> {
   const output =
     code &&
-    (await repo.ask(
+    (await repo.git(
       [
         '-c',
         `alias.handoff-probe=!probe() { (${code}) 2>&1; return 0; }; probe`,

@@ -26,7 +26,13 @@ function describe({ instancePath, keyword, params, message }: ErrorObject): stri
 }
 
 function schemaFaults(validate: ValidateFunction, value: unknown): string[] {
-  return validate(value) ? [] : (validate.errors ?? []).map(describe);
+  try {
+    return validate(value) ? [] : (validate.errors ?? []).map(describe);
+  } catch (error) {
+    if (error instanceof RangeError)
+      return ['the event meets a $ref that leads back to itself without end'];
+    throw error;
+  }
 }
 
 function refersToItself({ id, resolves, supersedes }: JournalEvent): boolean {

@@ -1,26 +1,39 @@
 import { type Finding, introduced, type Verdict, verdictOf } from '../core/findings.js';
-import { HISTORY_FILE } from '../core/layout.js';
-import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
-import { readLog } from '../history/log.js';
+import { ARCHIVE_FOLDER, EVENTS_FOLDER, HANDOFF_FOLDER } from '../core/layout.js';
+import { filesUnder, ignoreUnreadable, itemsByName, type Snapshot } from '../core/snapshot.js';
+import { DEFAULT_RECENT } from '../journal/config.js';
+import { FolderReader } from '../read/folders.js';
 import type { Journal } from '../journal/journal.js';
 import { readJournal } from '../read/journal.js';
 import type { Repository } from '../repo/repository.js';
-import { secretFindings } from '../secrets/scan.js';
+import { secretsInFiles } from '../read/secrets-in-files.js';
 
-/** Every finding of one snapshot, secrets in its events and history lines included. */
+/** The files under `.handoff/` that reading the journal does not scan: snapshots, history, the archive. */
+async function otherSecrets(
+  repo: Repository,
+  snapshot: Snapshot,
+  allowSecrets: string[] | undefined,
+): Promise<Finding[]> {
+  const reader = new FolderReader(repo, snapshot, { allowSecrets, recent: DEFAULT_RECENT });
+  const archive = (await reader.digests(ARCHIVE_FOLDER, true).catch(ignoreUnreadable)) ?? [];
+  const paths: string[] = [];
+  for (const { name, kind } of (await itemsByName(snapshot, HANDOFF_FOLDER)).values()) {
+    const path = `${HANDOFF_FOLDER}/${name}`;
+    if (kind === 'file') paths.push(path);
+    else if (path !== EVENTS_FOLDER && path !== ARCHIVE_FOLDER)
+      paths.push(...(await filesUnder(snapshot, path)));
+  }
+  return [
+    ...archive.flatMap((digest) => digest.secrets ?? []),
+    ...(await secretsInFiles(snapshot, paths, allowSecrets)),
+  ];
+}
+
+/** Every finding of one snapshot, the secrets in any file under `.handoff/` included. */
 export async function readScannedJournal(repo: Repository, snapshot: Snapshot): Promise<Journal> {
   const journal = await readJournal(repo, snapshot, { secrets: true });
-  const paths = [HISTORY_FILE, ...(await readLog(snapshot)).fragments.keys()];
-  const files = await Promise.all(
-    paths.map(async (path) => ({
-      path,
-      bytes: (await snapshot.read(path).catch(ignoreUnreadable)) ?? Buffer.alloc(0),
-    })),
-  );
-  return {
-    ...journal,
-    findings: [...journal.findings, ...(await secretFindings(files, journal.options.allowSecrets))],
-  };
+  const secrets = await otherSecrets(repo, snapshot, journal.options.allowSecrets);
+  return { ...journal, findings: [...journal.findings, ...secrets] };
 }
 
 /** The findings that a hook mentions. Advice is for `validate`. */

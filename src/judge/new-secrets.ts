@@ -12,6 +12,10 @@ export interface Edit {
   after: Buffer | undefined;
 }
 
+export function isScannedForSecrets(path: string): boolean {
+  return path.startsWith(`${HANDOFF_FOLDER}/`);
+}
+
 export function mayHoldRecords(path: string): boolean {
   return isHistoryFile(path) || (path.startsWith(`${HANDOFF_FOLDER}/`) && isBatch(path));
 }
@@ -23,7 +27,9 @@ export async function editsOf(
   paths?: readonly string[],
 ): Promise<Edit[]> {
   return mapInBatches(
-    (paths ?? (await changedFiles(parents[0], snapshot, HANDOFF_FOLDER))).filter(mayHoldRecords),
+    (paths ?? (await changedFiles(parents[0], snapshot, HANDOFF_FOLDER))).filter(
+      isScannedForSecrets,
+    ),
     512,
     async (path) => {
       const [after, ...before] = await Promise.all(
@@ -34,7 +40,9 @@ export async function editsOf(
   );
 }
 
-function addedBytes({ before, after = Buffer.alloc(0) }: Edit): Buffer {
+function addedBytes({ path, before, after = Buffer.alloc(0) }: Edit): Buffer {
+  // In any other file a secret may span lines, and the new ones may only complete it.
+  if (!mayHoldRecords(path)) return after;
   return after.subarray(
     Math.max(
       0,

@@ -3,68 +3,84 @@ import type { Finding } from '../core/findings.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
 import { ignoreUnreadable } from '../core/snapshot.js';
 import { splitLines, textOf } from '../core/text.js';
+import { plainTextOf } from '../render/escape.js';
 import { originOf } from '../render/freshness.js';
-import type { Commit } from '../repo/commits.js';
+import { blobsOf, type Commit, holdsText } from '../repo/commits.js';
+import { fetchMissing } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { readBlob } from '../repo/tree.js';
-import { describeSecret, findSecrets } from '../secrets/scan.js';
-import { type Edit, mayHoldRecords, newSecrets } from './new-secrets.js';
+import { describeSecret, findSecrets, type Secret } from '../secrets/scan.js';
+import { type Edit, isScannedForSecrets, newSecrets } from './new-secrets.js';
 
 const COMMITS_AT_ONCE = 100;
 
-function editsOf(repo: Repository, { files }: Commit): Promise<Edit[]> {
-  return mapInBatches(
-    files.filter(({ path }) => mayHoldRecords(path)),
-    512,
-    async ({ path, before, after }) => {
-      const [now, ...earlier] = await Promise.all(
-        [after, ...before].map(async (oid) =>
-          oid ? readBlob(repo, oid, path).catch(ignoreUnreadable) : undefined,
-        ),
-      );
-      return { path, after: now, before: earlier.filter((bytes) => bytes !== undefined) };
-    },
-  );
+export interface PushedSecret {
+  commit: string;
+  finding: Finding;
 }
 
-/** A stale render can hold a secret whose event was never committed. One that the journal has too, or a parent had, is judged there. */
+async function blobOrNothing(
+  repo: Repository,
+  oid: string | undefined,
+  path: string,
+): Promise<Buffer | undefined> {
+  return oid ? readBlob(repo, oid, path).catch(ignoreUnreadable) : undefined;
+}
+
+function editsOf(repo: Repository, { files }: Commit): Promise<Edit[]> {
+  const scanned = files.filter(({ path }) => isScannedForSecrets(path));
+  return mapInBatches(scanned, 512, async ({ path, before, after }) => {
+    const [now, ...earlier] = await Promise.all(
+      [after, ...before].map((oid) => blobOrNothing(repo, oid, path)),
+    );
+    return { path, after: now, before: earlier.filter((bytes) => bytes !== undefined) };
+  });
+}
+
+/** The users' text in a generated HANDOFF.md. A hand-written one is not ours to judge. */
+export function textInRender(bytes: Buffer | undefined): string {
+  const markdown = textOf(bytes);
+  return originOf(markdown) === 'hand-written' ? '' : plainTextOf(markdown);
+}
+
+/** A secret that the commit's journal has too, or that a parent's render had, is judged there. */
+async function isJudgedElsewhere(
+  repo: Repository,
+  { oid, files }: Commit,
+  secret: Secret,
+): Promise<boolean> {
+  // The render cuts long text short.
+  const value = secret.value.replace(/….*/s, '');
+  for (const earlier of files.find(({ path }) => path === HANDOFF_FILE)?.before ?? []) {
+    if (textInRender(await blobOrNothing(repo, earlier, HANDOFF_FILE)).includes(value)) return true;
+  }
+  return holdsText(repo, oid, HANDOFF_FOLDER, JSON.stringify(value).slice(1, -1));
+}
+
+/** A stale render can hold a secret whose event was never committed. */
 async function secretsInRenders(
   repo: Repository,
   commits: readonly Commit[],
   allowed: string[] | undefined,
-): Promise<Finding[][]> {
-  const renders = await Promise.all(
+): Promise<PushedSecret[]> {
+  const texts = await Promise.all(
     commits.map(async ({ files }) => {
       const oid = files.find(({ path }) => path === HANDOFF_FILE)?.after;
-      return textOf(
-        oid ? await readBlob(repo, oid, HANDOFF_FILE).catch(ignoreUnreadable) : undefined,
-      );
+      return textInRender(await blobOrNothing(repo, oid, HANDOFF_FILE));
     }),
   );
-  const findings = commits.map((): Finding[] => []);
-  for (const secret of await findSecrets(renders, allowed)) {
-    const [{ oid, parents }, text] = [commits[secret.index] as Commit, renders[secret.index] ?? ''];
-    // The render may have escaped or cut it, so only its longest plain run is looked for.
-    const input = secret.value.split(/[^\w-]/).sort((a, b) => b.length - a.length)[0];
-    const isIn = async (revisions: string[], path: string): Promise<boolean> =>
-      (await repo.ask(['grep', '-qF', '-f', '-', ...revisions, '--', path], { input })) !==
-      undefined;
-    if (
-      originOf(text) === 'hand-written' ||
-      (await isIn([oid], HANDOFF_FOLDER)) ||
-      (parents.length > 0 && (await isIn(parents, HANDOFF_FILE)))
-    )
-      continue;
-    findings[secret.index] = [
-      {
-        rule: 'secret',
-        path: HANDOFF_FILE,
-        line: splitLines(text.slice(0, text.indexOf(secret.value))).length,
-        message: describeSecret(secret),
-      },
-    ];
+  const found = new Map<Commit, PushedSecret>();
+  for (const secret of await findSecrets(texts, allowed)) {
+    const commit = commits[secret.index] as Commit;
+    if (found.has(commit) || (await isJudgedElsewhere(repo, commit, secret))) continue;
+    const [textBefore = ''] = texts[secret.index]?.split(secret.value, 1) ?? [];
+    const line = splitLines(textBefore).length;
+    found.set(commit, {
+      commit: commit.oid,
+      finding: { rule: 'secret', path: HANDOFF_FILE, line, message: describeSecret(secret) },
+    });
   }
-  return findings;
+  return [...found.values()];
 }
 
 /** The secrets that any of the commits brings in, even if a later one takes them out again. */
@@ -72,20 +88,18 @@ export async function secretsIn(
   repo: Repository,
   commits: readonly Commit[],
   allowed: string[] | undefined,
-): Promise<Finding[]> {
-  const findings: Finding[] = [];
+): Promise<PushedSecret[]> {
+  await fetchMissing(repo, commits.flatMap(blobsOf));
+  const secrets: PushedSecret[] = [];
   for (let start = 0; start < commits.length; start += COMMITS_AT_ONCE) {
     repo.listener.progress(`scanning commit ${start + 1} of ${commits.length}`);
     const some = commits.slice(start, start + COMMITS_AT_ONCE);
-    const [inRecords, inRenders] = [
-      await newSecrets(await Promise.all(some.map((commit) => editsOf(repo, commit))), allowed),
-      await secretsInRenders(repo, some, allowed),
-    ];
+    const edits = await Promise.all(some.map((commit) => editsOf(repo, commit)));
+    const inJournal = await newSecrets(edits, allowed);
     some.forEach(({ oid }, index) => {
-      const where = `commit ${oid.slice(0, 12)}, which \`git rebase -i\` can rewrite, holds`;
-      for (const secret of [...(inRecords[index] ?? []), ...(inRenders[index] ?? [])])
-        findings.push({ ...secret, message: `${where} ${secret.message}` });
+      for (const finding of inJournal[index] ?? []) secrets.push({ commit: oid, finding });
     });
+    secrets.push(...(await secretsInRenders(repo, some, allowed)));
   }
-  return findings;
+  return secrets;
 }

@@ -1,5 +1,5 @@
 // The rules that pre-push and `check` share.
-import { isInvalid, type Verdict } from '../core/findings.js';
+import { type Finding, isInvalid, type Verdict } from '../core/findings.js';
 import { CONFIG_FILE, EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { sameBytes } from '../core/text.js';
@@ -11,8 +11,10 @@ import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { renderIsUntracked } from '../repo/working-tree.js';
 import { type Replaced, rewriteFindings } from './append-only.js';
-import { judgeAgainst } from './journal.js';
-import { secretsIn } from './pushed-secrets.js';
+import { commitsOnNoRemote } from '../repo/remotes.js';
+import { findSecrets } from '../secrets/scan.js';
+import { judgeAgainst, readScannedJournal } from './journal.js';
+import { type PushedSecret, secretsIn, textInRender } from './pushed-secrets.js';
 import { handoffFinding } from './staleness.js';
 
 export interface Range {
@@ -21,6 +23,53 @@ export interface Range {
   published: string[];
   /** The commit that `tip` replaces on a remote branch, if it is known here. */
   replaces?: Replaced | undefined;
+  /** In a push, what another remote already has is out, and cannot be kept in. */
+  isPush?: boolean;
+}
+
+function describePushed({ commit, finding }: PushedSecret, remark: string): Finding {
+  return {
+    ...finding,
+    message: `commit ${commit.slice(0, 12)}, ${remark}, holds ${finding.message}`,
+  };
+}
+
+/** Whether the secret is still there at the tip, wherever it stands now. */
+async function secretsAtTip(
+  repo: Repository,
+  snapshot: Snapshot,
+  allowed: string[] | undefined,
+): Promise<(finding: Finding) => boolean> {
+  const { findings } = await readScannedJournal(repo, snapshot);
+  const subjects = new Set(
+    findings.filter(({ rule }) => rule === 'secret').map(({ subject }) => subject),
+  );
+  const render = textInRender(await snapshot.read(HANDOFF_FILE).catch(ignoreUnreadable));
+  const isInRender = (await findSecrets([render], allowed)).length > 0;
+  return ({ path, subject }) => (path === HANDOFF_FILE ? isInRender : subjects.has(subject));
+}
+
+/** A fork must be able to follow an upstream that once leaked a secret and has removed it. */
+async function judgeSecrets(
+  repo: Repository,
+  { tip, isPush }: Range,
+  secrets: readonly PushedSecret[],
+  allowed: string[] | undefined,
+): Promise<Verdict> {
+  const verdict: Verdict = { errors: [], warnings: [] };
+  const unpublished = isPush && secrets.length > 0 ? await commitsOnNoRemote(repo, tip) : undefined;
+  const isOut = ({ commit }: PushedSecret): boolean =>
+    unpublished !== undefined && !unpublished.has(commit);
+  const isAtTip = secrets.some(isOut)
+    ? await secretsAtTip(repo, treeSnapshot(repo, tip), allowed)
+    : undefined;
+  for (const secret of secrets) {
+    if (!isOut(secret))
+      verdict.errors.push(describePushed(secret, 'which `git rebase -i` can rewrite'));
+    else if (isAtTip?.(secret.finding)) verdict.errors.push(describePushed(secret, 'like the tip'));
+    else verdict.warnings.push(describePushed(secret, 'which another remote has already'));
+  }
+  return verdict;
 }
 
 async function hasSameJournal(a: Snapshot, b: Snapshot): Promise<boolean> {
@@ -56,10 +105,8 @@ export async function judgeStaleness(
 }
 
 /** Judges the commits from `published` up to `tip`, and never the working tree. */
-export async function judgeRange(
-  repo: Repository,
-  { tip, published, replaces }: Range,
-): Promise<Verdict> {
+export async function judgeRange(repo: Repository, range: Range): Promise<Verdict> {
+  const { tip, published, replaces } = range;
   const commits = await readCommits(
     repo,
     ['--full-history', '--sparse', '--raw', '-c'],
@@ -76,9 +123,12 @@ export async function judgeRange(
     judgeAgainst(repo, journal, bases, isInvalid),
     judgeStaleness(repo, snapshot, journal, bases),
   ]);
-  const secrets = await secretsIn(repo, commits, journal.options.allowSecrets);
+  const { allowSecrets } = journal.options;
+  verdicts.push(
+    await judgeSecrets(repo, range, await secretsIn(repo, commits, allowSecrets), allowSecrets),
+  );
   return {
-    errors: [...verdicts.flatMap(({ errors }) => errors), ...secrets, ...rewrites],
+    errors: [...verdicts.flatMap(({ errors }) => errors), ...rewrites],
     warnings: verdicts.flatMap(({ warnings }) => warnings),
   };
 }

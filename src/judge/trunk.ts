@@ -1,6 +1,6 @@
 import type { Finding } from '../core/findings.js';
 import { HANDOFF_FILE, HISTORY_FILE, isFragment } from '../core/layout.js';
-import { isAncestor } from '../repo/commits.js';
+import { isAncestor, mergeBases } from '../repo/commits.js';
 import { tipsOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 
@@ -13,9 +13,9 @@ export async function trunkFindings(
   base: string,
   tip: string,
 ): Promise<Finding[]> {
-  const changed = (
-    (await repo.ask(['diff', '--name-only', '--no-renames', '-z', `${base}...${tip}`, '--'])) ?? ''
-  )
+  const [fork] = await mergeBases(repo, base, tip);
+  if (!fork) return [];
+  const changed = (await repo.git(['diff', '--name-only', '--no-renames', '-z', fork, tip, '--']))
     .split('\0')
     .filter(Boolean);
   const generated = changed.filter((path) => TRUNK_ONLY_FILES.includes(path));

@@ -7,8 +7,8 @@ import { allLines, readLog } from '../history/log.js';
 import type { Transition } from '../history/transition.js';
 import { readCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
-import { treeSnapshot } from '../repo/tree.js';
-import { type Occurrence, occurrencesIn, SNAPSHOT_FILES } from './occurrences.js';
+import { pastSnapshot } from '../repo/tree.js';
+import { apparentOccurrencesIn, type Occurrence, SNAPSHOT_FILES } from './occurrences.js';
 
 export interface Evidence {
   /** Every line that there is now, committed or not. */
@@ -117,14 +117,16 @@ class Ledger {
 
   private walk(revisions: string[], paths: string[]): Promise<Transition[]> {
     return memoize(this.walks, JSON.stringify([revisions, paths]), async () =>
-      (await occurrencesIn(this.repo, revisions, paths)).map(({ transition }) => transition),
+      (await apparentOccurrencesIn(this.repo, revisions, paths)).map(
+        ({ transition }) => transition,
+      ),
     );
   }
 
   private linesAt(commit: string | undefined): Promise<string[]> {
     if (this.linesByCommit.size > 8) this.linesByCommit.clear();
     return memoize(this.linesByCommit, commit, async () =>
-      allLines(await readLog(treeSnapshot(this.repo, commit))),
+      allLines(await readLog(pastSnapshot(this.repo, commit))),
     );
   }
 }

@@ -1,4 +1,3 @@
-import { breathe } from '../core/breathe.js';
 import { groupBy } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
 import { isBatch } from '../core/layout.js';
@@ -15,6 +14,7 @@ import { secretFindings } from '../secrets/scan.js';
 import { unreadableFinding } from './config.js';
 import { type Digest, DigestStore } from './digests.js';
 import type { OwnSchema } from './own-schema.js';
+import { secretsInFiles } from './secrets-in-files.js';
 
 /** Everything besides a file's bytes that decides how it reads. */
 export interface ReadingRules {
@@ -142,11 +142,19 @@ export class FolderReader {
     const batches = await this.batches(folder, items, options);
     const entries = batches.flatMap((batch) => batch.entries);
     if (this.needsEntries) this.held.set(folder, entries);
+    const summary = summarize(folder, items, batches);
+    const otherFiles = items
+      .filter(({ kind, name }) => kind === 'file' && !isBatch(name))
+      .map(({ name }) => `${folder}/${name}`);
+    if (summary.secrets && otherFiles.length > 0)
+      summary.secrets.push(
+        ...(await secretsInFiles(this.snapshot, otherFiles, this.rules.allowSecrets)),
+      );
     return {
       folder,
       version,
       rules: this.rulesKey,
-      ...summarize(folder, items, batches),
+      ...summary,
       ...condense(entries, this.rules.recent),
     };
   }
@@ -197,7 +205,6 @@ export class FolderReader {
   }
 
   private async parse(files: readonly File[], scanForSecrets: boolean): Promise<Batch[]> {
-    await breathe();
     const ownSchema = await this.rules.ownSchema?.validator();
     const secrets = scanForSecrets
       ? groupBy(await secretFindings(files, this.rules.allowSecrets), (finding) => finding.path)

@@ -4,9 +4,10 @@ import { CHANGES_FOLDER, HANDOFF_FOLDER, PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import type { Transition } from '../history/transition.js';
 import { transitionsBetween } from '../history/transitions.js';
-import { type Commit, readCommits, shallowCommits } from '../repo/commits.js';
+import { blobsOf, type Commit, readCommits, shallowCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
-import { changeSnapshots, type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { fetchMissing } from '../repo/partial-clone.js';
+import { changeSnapshots, pastSnapshot, type TreeMemo, treeSnapshot } from '../repo/tree.js';
 
 /** A transition, and where in git's history it happened. */
 export interface Occurrence {
@@ -43,19 +44,39 @@ function endsOf(
   const onlyEdits = files.every(({ before, after }) => before.length > 0 && after);
   return onlyEdits
     ? changeSnapshots(repo, files)
-    : [treeSnapshot(repo, parents[0], memo), treeSnapshot(repo, oid, memo)];
+    : [pastSnapshot(repo, parents[0], memo), pastSnapshot(repo, oid, memo)];
 }
 
-/** The transitions of each commit that is no merge, parents first. `paths` narrows the commits that are looked at. */
+/** The transitions of each commit that is no merge, parents first. */
 export async function occurrencesIn(
   repo: Repository,
   revisions: readonly string[],
-  paths: readonly string[] = [CHANGES_FOLDER, PLAN_FILE, SNAPSHOT_FILES],
 ): Promise<Occurrence[]> {
   const cutOff = shallowCommits(repo);
-  const commits = (
-    await readCommits(repo, ['--no-merges', '--full-history', '--raw'], revisions, paths)
-  ).filter(({ oid }) => !cutOff.has(oid));
+  const all = await apparentOccurrencesIn(repo, revisions, [
+    CHANGES_FOLDER,
+    PLAN_FILE,
+    SNAPSHOT_FILES,
+  ]);
+  return all.filter(({ commit }) => !cutOff.has(commit?.oid ?? ''));
+}
+
+/**
+ * The transitions under `paths`. Where a clone's history is cut off, the first commit that it has
+ * seems to hold all that happened before.
+ */
+export async function apparentOccurrencesIn(
+  repo: Repository,
+  revisions: readonly string[],
+  paths: readonly string[],
+): Promise<Occurrence[]> {
+  const commits = await readCommits(
+    repo,
+    ['--no-merges', '--full-history', '--raw'],
+    revisions,
+    paths,
+  );
+  if (!repo.isInHook) await fetchMissing(repo, commits.flatMap(blobsOf));
   let memo: TreeMemo = new Map();
   return (
     await mapInBatches(commits, COMMITS_AT_ONCE, async (commit) => {

@@ -28,3 +28,20 @@ export function markdownName(name: string): string {
     ? `\`${name}\``
     : `"${markdownText(name)}"`;
 }
+
+/** What `markdownText` was given, as far as it can be told: without the escapes and the added backticks. */
+export function plainTextOf(markdown: string): string {
+  return markdown.replace(/\\([!-/:-@[-`{-~])|`/g, '$1');
+}
+
+/** A host turns these into notifications and links: `@name`, `@org/team`, `#12`, `owner/repo#12`, `GH-12`. */
+const MENTION = /`[^`]*`|\\.|(?:@[A-Za-z\d](?:[\w/-]|\\_)*|#\d+|\bGH-\d+)+/gi;
+
+/** Markdown for a comment or a job summary, with each mention put into a code span. */
+export function withoutMentions(markdown: string): string {
+  const quoted = markdown.replace(MENTION, (match) =>
+    /^[`\\]/.test(match) ? match : `\0${match.replaceAll('\\', '')}\0`,
+  );
+  // Two code spans that touch would read as one run of backticks.
+  return quoted.replace(/`\0/g, '` `').replace(/\0`/g, '` `').replaceAll('\0', '`');
+}

@@ -1,5 +1,6 @@
 import type { StateDiff } from '../journal/diff.js';
 import type { Item } from '../journal/state.js';
+import { withoutMentions } from './escape.js';
 import { markdownItem } from './markdown.js';
 
 /** Keeps a job summary well under GitHub's limit of 1 MiB. */
@@ -11,7 +12,7 @@ export function markdownDiff({ opened, closed }: StateDiff): string {
       ? []
       : [
           `### ${title}`,
-          items.slice(0, MAX_ITEMS).map(markdownItem).join('\n'),
+          items.slice(0, MAX_ITEMS).map(markdownItem).map(withoutMentions).join('\n'),
           ...(items.length > MAX_ITEMS
             ? [`${items.length - MAX_ITEMS} more: \`git handoff diff\` lists them all.`]
             : []),

@@ -71,17 +71,21 @@ export async function readCommits(
   paths: readonly string[],
 ): Promise<Commit[]> {
   return parseCommits(
-    await repo.git([
-      'log',
-      ...PLAIN_OUTPUT,
-      '--topo-order',
-      '--reverse',
-      FORMAT,
-      ...options,
-      ...revisions,
-      '--',
-      ...paths,
-    ]),
+    // A push and a clone ignore replace refs, so they must hide no commit from us either.
+    await repo.git(
+      [
+        'log',
+        ...PLAIN_OUTPUT,
+        '--topo-order',
+        '--reverse',
+        FORMAT,
+        ...options,
+        ...revisions,
+        '--',
+        ...paths,
+      ],
+      { env: { GIT_NO_REPLACE_OBJECTS: '1' } },
+    ),
   );
 }
 
@@ -124,5 +128,23 @@ export async function isAncestor(
 export function shallowCommits(repo: Repository): Set<string> {
   return new Set(
     readPlainFile(repo.gitFolders.common, 'shallow')?.toString().split('\n').filter(Boolean),
+  );
+}
+
+/** Every version, before and after, of the files that the commit changes. */
+export function blobsOf({ files }: Commit): string[] {
+  return files.flatMap(({ before, after }) => (after ? [...before, after] : before));
+}
+
+/** Whether any file under `path` in the revision has this text, which stays off the command line. */
+export async function holdsText(
+  repo: Repository,
+  revision: string,
+  path: string,
+  text: string,
+): Promise<boolean> {
+  return (
+    (await repo.ask(['grep', '-qF', '-f', '-', revision, '--', path], { input: text })) !==
+    undefined
   );
 }

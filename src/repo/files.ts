@@ -1,4 +1,5 @@
 import {
+  appendFileSync,
   closeSync,
   fdatasyncSync,
   fstatSync,
@@ -12,7 +13,6 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { breathe } from '../core/breathe.js';
 import { errorCode } from '../core/errors.js';
 import { splitPath } from '../core/layout.js';
 import { MAX_FILE_BYTES, symbolicLink, tooLarge } from '../core/limits.js';
@@ -32,6 +32,12 @@ export function refuseLinks(root: string, path: string): void {
   if (path === '') return;
   refuseLinks(root, splitPath(path)[0]);
   if (statOf(join(root, path))?.isSymbolicLink()) throw symbolicLink(path);
+}
+
+export function isBeyondLink(root: string, path: string): boolean {
+  const [folder] = splitPath(path);
+  if (folder === '') return false;
+  return statOf(join(root, folder))?.isSymbolicLink() || isBeyondLink(root, folder);
 }
 
 /** Reads a file whose folders are known not to be links. */
@@ -77,10 +83,34 @@ export async function replaceFile(
   data: string | Buffer | undefined,
   options?: { durable: boolean },
 ): Promise<void> {
-  await breathe();
   refuseLinks(root, path);
   if (data === undefined) unlessMissing(() => unlinkSync(join(root, path)));
   else await writeAtomically(join(root, path), data, options);
+}
+
+/**
+ * Replaces a file of lines with what `change` makes of its present bytes; undefined removes it.
+ * The Python helper and `>>` take no lock of ours, so what they append meanwhile is carried over.
+ */
+export async function rewriteLines(
+  root: string,
+  path: string,
+  change: (bytes: Buffer) => Promise<Buffer | undefined> | Buffer | undefined,
+): Promise<void> {
+  refuseLinks(root, path);
+  const descriptor = unlessMissing(() => openSync(join(root, path), 'r'));
+  if (descriptor === undefined) return;
+  try {
+    const before = readFileSync(descriptor);
+    const after = await change(before);
+    if (after?.equals(before)) return;
+    await replaceFile(root, path, after, { durable: Boolean(after?.length) });
+    // The descriptor still reads the old file, from where the first read ended.
+    const appended = readFileSync(descriptor);
+    if (appended.length > 0) appendFileSync(join(root, path), appended);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /**

@@ -24,16 +24,14 @@ export async function unmergedFiles(
 
 /** The index, less its conflicted paths. It is read through a copy, because git holds the lock on the real one while it merges. */
 export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
-  const index = resolve(
-    repo.root,
-    process.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'),
-  );
+  const index = resolve(repo.root, repo.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'));
   const folder = mkdtempSync(join(repo.gitFolders.own, 'handoff-hooks-index-'));
   const env = { GIT_INDEX_FILE: join(folder, 'index') };
   try {
     if (existsSync(index)) copyFileSync(index, env.GIT_INDEX_FILE);
-    const tree = await repo.ask(['write-tree'], { env });
-    if (tree) return treeSnapshot(repo, tree);
+    const whole = await repo.run(['write-tree'], { env });
+    if (whole.code === 0) return treeSnapshot(repo, whole.stdout.trim());
+    // If conflicts were not the cause, the second attempt fails with git's message.
     await repo.git(['update-index', '--force-remove', '-z', '--stdin'], {
       env,
       input: [...(await unmergedFiles(repo)).keys()].join('\0'),
@@ -64,4 +62,21 @@ export async function stage(
     }),
   );
   await repo.git(['update-index', '--add', ...args.flat()]);
+}
+
+/** Stages every new, changed or removed file under `paths` that git does not ignore. */
+export async function stageEverythingUnder(
+  repo: Repository,
+  paths: readonly string[],
+): Promise<void> {
+  const input = await repo.git([
+    'ls-files',
+    '-z',
+    '--others',
+    '--modified',
+    '--exclude-standard',
+    '--',
+    ...paths,
+  ]);
+  if (input) await repo.git(['update-index', '--add', '--remove', '-z', '--stdin'], { input });
 }

@@ -25,12 +25,11 @@ export async function startGit(
     windowsHide: true,
     // Editors export pathspec modes to hooks, and `status` would otherwise rewrite the index.
     env: {
-      ...process.env,
+      ...env,
       GIT_LITERAL_PATHSPECS: undefined,
       GIT_NOGLOB_PATHSPECS: undefined,
       GIT_GLOB_PATHSPECS: undefined,
       GIT_OPTIONAL_LOCKS: '0',
-      ...env,
     },
   });
   // A git that exits before reading its input tells why through its exit code.

@@ -15,11 +15,12 @@ export function isRebasing(repo: Repository): boolean {
 }
 
 /** Whether a merge, pick, revert or step of a rebase is waiting to be concluded. */
-export function isStopped(repo: Repository): boolean {
-  return (
-    ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => repo.hasState(name)) ||
-    (isRebasing(repo) && repo.hasState('REBASE_HEAD'))
-  );
+export async function isStopped(repo: Repository): Promise<boolean> {
+  if (repo.hasState('MERGE_HEAD') || repo.hasState('rebase-apply/applying')) return true;
+  // With reftable these are no files, so git is asked. A finished rebase may leave its ref behind.
+  const refs = ['CHERRY_PICK_HEAD', 'REVERT_HEAD', ...(isRebasing(repo) ? ['REBASE_HEAD'] : [])];
+  const commits = await Promise.all(refs.map((ref) => commitOf(repo, ref)));
+  return commits.some((commit) => commit !== undefined);
 }
 
 /** One of the files in which a rebase keeps its state, whichever of git's two kinds of rebase it is. */
@@ -58,11 +59,7 @@ function headFromFiles(repo: Repository): Head | undefined {
 }
 
 async function headFromGit(repo: Repository): Promise<Head> {
-  // rev-parse answers both at once, but fails on a branch with no commit yet.
-  return (
-    ((await repo.ask(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']))?.split('\n') as
-      Head | undefined) ?? [undefined, await repo.git(['symbolic-ref', 'HEAD'])]
-  );
+  return Promise.all([commitOf(repo, 'HEAD'), repo.ask(['symbolic-ref', '--quiet', 'HEAD'])]);
 }
 
 /** Where work happens now. During a rebase that is the branch being rebased. Undefined outside git. */
@@ -98,7 +95,9 @@ export async function tipsOf(repo: Repository, branch: string): Promise<string[]
 
 /** The newest commit that `HEAD` shares with the trunk, or `HEAD` where the trunk is unknown. */
 export async function forkPoint(repo: Repository, trunk: string): Promise<string> {
-  return (await repo.ask(['merge-base', 'HEAD', ...(await tipsOf(repo, trunk))])) ?? 'HEAD';
+  const [head, tips] = await Promise.all([commitOf(repo, 'HEAD'), tipsOf(repo, trunk)]);
+  if (!head || tips.length === 0) return 'HEAD';
+  return (await repo.ask(['merge-base', head, ...tips])) ?? 'HEAD';
 }
 
 /** The trunk, else what `origin/HEAD` names, else main and master. */
@@ -112,4 +111,25 @@ export async function defaultBranches(
       'refs/remotes/origin/'.length,
     );
   return named ? [named] : ['main', 'master'];
+}
+
+/** Whether another clone may well be recording at this same branch and commit. */
+export async function isPositionShared(
+  repo: Repository,
+  position: GitPosition | undefined,
+  trunk: string | undefined,
+): Promise<boolean> {
+  if (!position) return false;
+  const settings = await repo.ask([
+    'config',
+    '--name-only',
+    '--get-regexp',
+    '^(remote\\..*\\.url|branch\\..*\\.merge)$',
+  ]);
+  const keys = settings?.split('\n') ?? [];
+  if (!keys.some((key) => key.startsWith('remote.'))) return false;
+  const { branch } = position;
+  // Every clone's detached HEAD has the same name.
+  if (!branch || keys.includes(`branch.${branch}.merge`)) return true;
+  return (await defaultBranches(repo, trunk)).includes(branch);
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { Refusal } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { runGit } from './git.js';
 
@@ -44,17 +45,21 @@ function gitFoldersAt(dotGit: string): GitFolders {
 }
 
 /** Git's answer, for a bare repository or one that the environment places. */
-async function askGit(cwd: string): Promise<Location | undefined> {
-  const answer = await runGit(cwd, ['rev-parse', '--absolute-git-dir', '--show-cdup']).catch(
+async function askGit(cwd: string, env: NodeJS.ProcessEnv): Promise<Location | undefined> {
+  const question = ['rev-parse', '--absolute-git-dir', '--show-cdup'];
+  // Without git itself, the journal's commands still work on a plain folder.
+  const answer = await runGit(cwd, question, { env: { ...env, LC_ALL: 'C' } }).catch(
     () => undefined,
   );
-  const [own, up = ''] = answer?.code === 0 ? answer.stdout.split('\n') : [];
-  return own ? { root: resolve(cwd, up), gitFolders: gitFoldersAt(own) } : undefined;
+  if (!answer || answer.stderr.includes('not a git repository (or any')) return undefined;
+  if (answer.code !== 0) throw new Refusal(`git rev-parse failed: ${answer.stderr.trim()}`);
+  const [own = '', up = ''] = answer.stdout.split('\n');
+  return { root: resolve(cwd, up), gitFolders: gitFoldersAt(own) };
 }
 
 /** The top of the work tree or, outside git, the nearest folder with a `.handoff/`. The usual layouts cost no git process. */
-export async function locate(cwd: string): Promise<Location> {
-  const { GIT_DIR, GIT_WORK_TREE, GIT_CEILING_DIRECTORIES } = process.env;
+export async function locate(cwd: string, env: NodeJS.ProcessEnv): Promise<Location> {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_CEILING_DIRECTORIES } = env;
   const root = GIT_WORK_TREE || GIT_CEILING_DIRECTORIES ? undefined : nearestWith('.git', cwd);
   if (root) {
     const gitFolders = gitFoldersAt(join(root, '.git'));
@@ -65,6 +70,9 @@ export async function locate(cwd: string): Promise<Location> {
       return { root, gitFolders };
   }
   return (
-    (await askGit(cwd)) ?? { root: nearestWith(HANDOFF_FOLDER, cwd) ?? cwd, gitFolders: undefined }
+    (await askGit(cwd, env)) ?? {
+      root: nearestWith(HANDOFF_FOLDER, cwd) ?? cwd,
+      gitFolders: undefined,
+    }
   );
 }

@@ -28,7 +28,10 @@ export class ObjectReader {
   /** The object that is arriving; `left` counts its closing newline too. */
   private arriving: { oid: string; left: number; parts: Buffer[] | undefined } | undefined;
 
-  constructor(private readonly cwd: string) {}
+  constructor(
+    private readonly cwd: string,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
 
   /** `name` is an object id or a revision without a newline. Undefined if there is no such object. */
   read(name: string): Promise<GitObject | undefined> {
@@ -50,7 +53,12 @@ export class ObjectReader {
   }
 
   private async start(): Promise<ChildProcessWithoutNullStreams> {
-    const child = await startGit(this.cwd, ['cat-file', '--batch']);
+    // The cache is keyed by object id, so an id must always mean the same bytes.
+    const child = await startGit(
+      this.cwd,
+      ['--no-replace-objects', 'cat-file', '--batch'],
+      this.env,
+    );
     let stderr = '';
     const fail = (error: Error): void => {
       this.failure ??= error;

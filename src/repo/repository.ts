@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { Refusal } from '../core/errors.js';
-import { type GitOptions, runGit } from './git.js';
+import { type GitOptions, type GitResult, runGit } from './git.js';
 import { type GitFolders, locate, type Location } from './locate.js';
 import { ObjectReader } from './objects.js';
 
@@ -13,18 +13,53 @@ export interface Listener {
 
 const SILENT: Listener = { note: () => undefined, progress: () => undefined };
 
+/** What a repository is used under. */
+export interface Surroundings {
+  env: NodeJS.ProcessEnv;
+  listener: Listener;
+  /** Git is waiting for us: we fetch no old files, and wait only briefly for the lock. */
+  isInHook: boolean;
+}
+
+/** Git exports these to hooks and aliases, and they aim every git call at one worktree. */
+const WORKTREE_VARIABLES = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'GIT_COMMON_DIR',
+  'GIT_OBJECT_DIRECTORY',
+  'GIT_PREFIX',
+];
+
+/** An environment in which only the folder decides which repository is meant. */
+export function forAnyWorktree(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(env).filter(([name]) => !WORKTREE_VARIABLES.includes(name)),
+  );
+}
+
+function outputOf(args: readonly string[], { code, stdout, stderr }: GitResult): string {
+  if (code !== 0) throw new Refusal(`git ${args[0]} failed: ${(stderr || stdout).trim()}`);
+  return stdout.replace(/\n$/, '');
+}
+
 /** One work tree, in git or not. */
 export class Repository {
   readonly root: string;
   readonly objects: ObjectReader;
+  readonly env: NodeJS.ProcessEnv;
+  readonly listener: Listener;
+  readonly isInHook: boolean;
 
   constructor(
     private readonly location: Location,
-    readonly listener: Listener,
-    private readonly env?: NodeJS.ProcessEnv,
+    { env, listener, isInHook }: Surroundings,
   ) {
     this.root = location.root;
-    this.objects = new ObjectReader(location.root);
+    this.objects = new ObjectReader(location.root, env);
+    this.env = env;
+    this.listener = listener;
+    this.isInHook = isInHook;
   }
 
   get inGit(): boolean {
@@ -39,17 +74,19 @@ export class Repository {
 
   /** Git's output, less its last newline. */
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
-    const { code, stdout, stderr } = await runGit(this.root, args, {
-      ...options,
-      env: { ...this.env, ...options?.env },
-    });
-    if (code !== 0) throw new Refusal(`git ${args[0]} failed: ${(stderr || stdout).trim()}`);
-    return stdout.replace(/\n$/, '');
+    return outputOf(args, await this.run(args, options));
   }
 
-  /** For questions to which git's failure means "no". */
+  /** For the commands whose exit code 1 means "no" or "none". Any other failure is an error. */
   async ask(args: readonly string[], options?: GitOptions): Promise<string | undefined> {
-    return this.git(args, options).catch(() => undefined);
+    const result = await this.run(args, options);
+    const isNo = result.code === 1 && !/^(?:error|fatal): /m.test(result.stderr);
+    return isNo ? undefined : outputOf(args, result);
+  }
+
+  /** For callers that look at a failure themselves. */
+  run(args: readonly string[], options?: GitOptions): Promise<GitResult> {
+    return runGit(this.root, args, { ...options, env: { ...this.env, ...options?.env } });
   }
 
   hasState(name: string): boolean {
@@ -66,12 +103,27 @@ export class Repository {
   }
 }
 
+/** The folder with its links resolved, so that its parents are the real ones. */
+function existingFolder(folder: string): string {
+  if (!existsSync(folder) || !statSync(folder).isDirectory())
+    throw new Refusal(`${folder} is no folder`);
+  return realpathSync(folder);
+}
+
 export async function withRepository<T>(
-  cwd: string,
+  folder: string,
   use: (repo: Repository) => Promise<T>,
-  listener: Listener = SILENT,
+  {
+    env = forAnyWorktree(process.env),
+    listener = SILENT,
+    isInHook = false,
+  }: Partial<Surroundings> = {},
 ): Promise<T> {
-  const repo = new Repository(await locate(resolve(cwd)), listener);
+  const repo = new Repository(await locate(existingFolder(folder), env), {
+    env,
+    listener,
+    isInHook,
+  });
   try {
     return await use(repo);
   } finally {

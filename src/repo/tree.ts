@@ -6,6 +6,7 @@ import type { Item, Snapshot } from '../core/snapshot.js';
 import { OBJECT_FAMILY } from './cache.js';
 import type { FileChange } from './commits.js';
 import type { GitObject } from './objects.js';
+import { fetchJournalOf, isPartialClone, missingBlobs } from './partial-clone.js';
 import type { Repository } from './repository.js';
 
 type Listing = Map<string, Item>;
@@ -46,11 +47,50 @@ export async function readBlob(repo: Repository, oid: string, path: string): Pro
   return bytes;
 }
 
-/** The tree of a commit or a tree id. With no revision, or an unborn `HEAD`, it is empty. */
+/**
+ * The tree of a commit or a tree id. With no revision, or an unborn `HEAD`, it is empty.
+ * In a partial clone, the first read of a file fetches the whole journal.
+ */
 export function treeSnapshot(
   repo: Repository,
   revision: string | undefined,
   memo: TreeMemo = new Map(),
+): Snapshot {
+  let fetching: Promise<void> | undefined;
+  return snapshotOfTree(repo, revision, memo, async (oid, path) => {
+    if (revision && isPartialClone(repo)) {
+      fetching ??= fetchJournalOf(repo, revision);
+      await fetching;
+    }
+    return readBlob(repo, oid, path);
+  });
+}
+
+/** A hook fetches nothing old, so to it an old file that a partial clone lacks reads as missing. */
+async function readPastBlob(
+  repo: Repository,
+  oid: string,
+  path: string,
+): Promise<Buffer | undefined> {
+  const isOutOfReach =
+    repo.isInHook && isPartialClone(repo) && (await missingBlobs(repo, [oid])).length > 0;
+  return isOutOfReach ? undefined : readBlob(repo, oid, path);
+}
+
+/** The tree of a commit that is only looked at for what happened before. */
+export function pastSnapshot(
+  repo: Repository,
+  revision: string | undefined,
+  memo: TreeMemo = new Map(),
+): Snapshot {
+  return snapshotOfTree(repo, revision, memo, (oid, path) => readPastBlob(repo, oid, path));
+}
+
+function snapshotOfTree(
+  repo: Repository,
+  revision: string | undefined,
+  memo: TreeMemo,
+  readFile: (oid: string, path: string) => Promise<Buffer | undefined>,
 ): Snapshot {
   const listings = new Map<string, Promise<Listing>>();
 
@@ -87,7 +127,7 @@ export function treeSnapshot(
     list: async (folder) => [...(await listingOf(folder)).values()],
     async read(path) {
       const item = await itemAt(path);
-      return item?.kind === 'file' ? readBlob(repo, item.version, path) : undefined;
+      return item?.kind === 'file' ? readFile(item.version, path) : undefined;
     },
   };
 }
@@ -111,7 +151,7 @@ function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>): Snap
       listings.get(splitPath(folder)[0])?.get(splitPath(folder)[1])?.version,
     list: async (folder) => [...(listings.get(folder)?.values() ?? [])],
     read: async (path) =>
-      oids.has(path) ? readBlob(repo, oids.get(path) as string, path) : undefined,
+      oids.has(path) ? readPastBlob(repo, oids.get(path) as string, path) : undefined,
   };
 }
 

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { mapInBatches } from '../core/collections.js';
+import { Refusal } from '../core/errors.js';
 import { EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { diskSnapshot } from './disk.js';
-import { statOf } from './files.js';
+import { isBeyondLink, statOf } from './files.js';
+import { fetchMissing } from './partial-clone.js';
 import type { Repository } from './repository.js';
 import { readBlob, revisionSnapshot } from './tree.js';
 
@@ -28,6 +30,10 @@ export async function workingSnapshot(repo: Repository): Promise<Snapshot> {
   const leftOut = [...listing.matchAll(/(?:^|\0)S 100\d+ (\w+) 0\t([^\0]+)/g)].filter(
     ([, , path = '']) => !statOf(join(repo.root, path)),
   );
+  await fetchMissing(
+    repo,
+    leftOut.map(([, oid = '']) => oid),
+  );
   return overlay(
     diskSnapshot(repo.root),
     new Map(
@@ -50,18 +56,16 @@ export async function uncommittedFiles(
   repo: Repository,
   paths: readonly string[],
 ): Promise<string[]> {
-  // A bare repository has no status, and nothing uncommitted.
-  const status =
-    (await repo.ask([
-      'status',
-      '--porcelain',
-      '-z',
-      '--untracked-files=all',
-      '--no-renames',
-      '--ignore-submodules',
-      '--',
-      ...paths,
-    ])) ?? '';
+  const status = await repo.git([
+    'status',
+    '--porcelain',
+    '-z',
+    '--untracked-files=all',
+    '--no-renames',
+    '--ignore-submodules',
+    '--',
+    ...paths,
+  ]);
   return status
     .split('\0')
     .filter(Boolean)
@@ -69,11 +73,37 @@ export async function uncommittedFiles(
 }
 
 export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {
+  // A bare repository has no such folder, and no status.
+  if (!statOf(join(repo.root, EVENTS_FOLDER))) return [];
   return (await uncommittedFiles(repo, [EVENTS_FOLDER])).filter(isEventFile);
 }
 
+/** Those of the paths that git ignores and does not track. A bare repository ignores nothing. */
+export async function ignoredAmong(repo: Repository, paths: readonly string[]): Promise<string[]> {
+  if (!repo.inGit || repo.root === repo.gitFolders.own) return [];
+  const matching = await repo.ask(['check-ignore', '--no-index', '-z', '--stdin'], {
+    input: paths.join('\0'),
+  });
+  if (!matching) return [];
+  const tracked = new Set(
+    (await repo.git(['ls-files', '-z', '--', HANDOFF_FOLDER, HANDOFF_FILE])).split('\0'),
+  );
+  return matching.split('\0').filter((path) => path !== '' && !tracked.has(path));
+}
+
 export async function isIgnored(repo: Repository, ...paths: string[]): Promise<boolean> {
-  return repo.inGit && (await repo.ask(['check-ignore', '--', ...paths])) !== undefined;
+  // Git refuses to judge a path beyond a symbolic link, and tracks nothing there either.
+  if (paths.some((path) => isBeyondLink(repo.root, path))) return true;
+  return (await ignoredAmong(repo, paths)).length > 0;
+}
+
+/** Refuses to go on where a sparse checkout has journal files that are not on the disk, and so cannot be changed there. */
+export async function refuseSparseJournal(repo: Repository, consequence: string): Promise<void> {
+  if (!isSparse(repo)) return;
+  if (!/(?:^|\0)S /.test(await repo.git(['ls-files', '-tz', '--', HANDOFF_FOLDER]))) return;
+  throw new Refusal(
+    `this sparse checkout leaves ${HANDOFF_FOLDER}/ out, so ${consequence}; run \`git sparse-checkout add ${HANDOFF_FOLDER}\` first`,
+  );
 }
 
 /** Where new events, or HANDOFF.md itself, are git-ignored, no commit can be expected to hold a matching render. */

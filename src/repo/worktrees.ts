@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { readPlainFile, unlessMissing } from './files.js';
 import { branchOfRef } from './head.js';
 import { worktreeName } from './locate.js';
-import { Repository } from './repository.js';
+import { forAnyWorktree, Repository } from './repository.js';
 
 export interface Worktree {
   name: string;
@@ -12,14 +12,6 @@ export interface Worktree {
   /** Undefined if its folder is gone. */
   repo: Repository | undefined;
 }
-
-/** Git exports these to hooks and aliases, and they would aim every call back at the current worktree. */
-const OWN_WORKTREE_ONLY = {
-  GIT_DIR: undefined,
-  GIT_WORK_TREE: undefined,
-  GIT_INDEX_FILE: undefined,
-  GIT_COMMON_DIR: undefined,
-};
 
 export function linkedGitFolders(repo: Repository): string[] {
   const folder = join(repo.gitFolders.common, 'worktrees');
@@ -44,7 +36,10 @@ export async function worktreesOf(repo: Repository): Promise<Worktree[]> {
     const root = resolve(field('worktree') ?? '');
     const own = gitFolderOf.get(root) ?? common;
     const there = existsSync(join(root, '.git'))
-      ? new Repository({ root, gitFolders: { own, common } }, repo.listener, OWN_WORKTREE_ONLY)
+      ? new Repository(
+          { root, gitFolders: { own, common } },
+          { env: forAnyWorktree(repo.env), listener: repo.listener, isInHook: repo.isInHook },
+        )
       : undefined;
     const commit = field('HEAD');
     return {

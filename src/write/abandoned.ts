@@ -3,29 +3,34 @@ import { subtract } from '../core/collections.js';
 import { HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { joinRawLines, lineEndingOf, rawLinesOf, rawLineText, withLines } from '../core/text.js';
-import { linesOf } from '../history/line.js';
+import { linesOf, parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
 import { readPlainFile, replaceFile } from '../repo/files.js';
 import { stage } from '../repo/git-index.js';
-import { commitOf } from '../repo/head.js';
+import { treeSnapshot } from '../repo/tree.js';
 import type { Repository } from '../repo/repository.js';
 
-/** In the worktree's git directory: the commit that `HEAD` was, and the lines written on top of it. */
+/** In the worktree's git directory. post-commit empties it once a commit has taken the lines. */
 export const PENDING_LINES = 'handoff-hooks-pending';
 
-/** The lines that pre-commit wrote for a commit that was not made, since `HEAD` has not moved. */
-export async function pendingLines(repo: Repository): Promise<string[]> {
-  const [head, ...lines] = linesOf(readPlainFile(repo.gitFolders.own, PENDING_LINES));
-  return head && head === ((await commitOf(repo, 'HEAD')) ?? 'unborn') ? lines : [];
+/** The lines that pre-commit wrote for a commit that was not made. */
+export function pendingLines(repo: Repository): string[] {
+  const stored = linesOf(readPlainFile(repo.gitFolders.own, PENDING_LINES));
+  // Version 0.1 began the file with a commit's id, and never emptied it.
+  return stored.every(parseLine) ? stored : [];
 }
 
 export async function notePending(repo: Repository, lines: readonly string[]): Promise<void> {
-  await replaceFile(
-    repo.gitFolders.own,
-    PENDING_LINES,
-    withLines(undefined, [(await commitOf(repo, 'HEAD')) ?? 'unborn', ...lines]),
-    { durable: false },
-  );
+  await replaceFile(repo.gitFolders.own, PENDING_LINES, withLines(undefined, lines), {
+    durable: false,
+  });
+}
+
+/** A commit that skipped pre-commit may have taken pending lines along. */
+export async function forgetCommittedLines(repo: Repository): Promise<void> {
+  const pending = pendingLines(repo);
+  if (pending.length === 0) return;
+  await notePending(repo, subtract(pending, allLines(await readLog(treeSnapshot(repo, 'HEAD')))));
 }
 
 /** The history files of `snapshot` without those of `lines` that `head` lacks. One that held nothing else goes. */
@@ -75,5 +80,5 @@ export async function retractLines(
   for (const [path, bytes] of await filesWithout(working, head, lines))
     await replaceFile(repo.root, path, bytes);
   await stage(repo, await filesWithout(index, head, lines));
-  await notePending(repo, subtract(await pendingLines(repo), lines));
+  await notePending(repo, subtract(pendingLines(repo), lines));
 }

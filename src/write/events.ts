@@ -14,7 +14,7 @@ import {
   type JournalEvent,
   serializeEvent,
 } from '../journal/event.js';
-import { batchPathOf } from '../journal/naming.js';
+import { batchChooser } from './choose-batch.js';
 import { matchSessions } from '../journal/sessions.js';
 import { reduceState } from '../journal/state.js';
 import { formatInstant, instantOf } from '../journal/timestamp.js';
@@ -22,7 +22,7 @@ import { readConfig } from '../read/config.js';
 import { readJournal, refuseInvalid } from '../read/journal.js';
 import { renderHandoff } from '../render/markdown.js';
 import { appendLines } from '../repo/files.js';
-import { currentPosition, defaultBranches } from '../repo/head.js';
+import { currentPosition, defaultBranches, isPositionShared } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -107,12 +107,15 @@ export async function appendEvents(
       config.options.allowSecrets,
     );
     if (secret) throw new Refusal(`the event was not added: it holds ${describeSecret(secret)}`);
+    const pathFor = batchChooser(snapshot, () =>
+      isPositionShared(repo, position, config.options.trunk),
+    );
     const appended: AppendedEvent[] = [];
     for (const draft of drafts) {
       const event = stamp(draft, position);
       await refuseMergedDefaultBranch(repo, event, config.options.trunk);
       await nameImpliedTargets(repo, snapshot, event);
-      appended.push({ path: batchPathOf(event), event });
+      appended.push({ path: await pathFor(event), event });
     }
 
     const batches = await Promise.all(

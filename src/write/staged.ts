@@ -89,7 +89,7 @@ export async function linesOwed(
     await linesFor(unlogged, commit.journal.options),
     new Set(coveringLines),
   ];
-  if (fresh.length > 0) await notePending(repo, [...(await pendingLines(repo)), ...fresh]);
+  if (fresh.length > 0) await notePending(repo, [...pendingLines(repo), ...fresh]);
   return { fresh, unstaged: unstagedLines.filter((line) => covering.has(line)) };
 }
 
@@ -98,7 +98,7 @@ export async function withoutAbandonedLines(
   repo: Repository,
   commit: PendingCommit,
 ): Promise<PendingCommit> {
-  const pending = await pendingLines(repo);
+  const pending = pendingLines(repo);
   const abandoned =
     pending.length > 0 ? subtract(pending, (await coverageFor(repo, commit)).coveringLines) : [];
   if (abandoned.length === 0) return commit;

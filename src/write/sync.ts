@@ -4,6 +4,7 @@ import { plural } from '../core/text.js';
 import type { Journal } from '../journal/journal.js';
 import { editsOf, newSecrets } from '../judge/new-secrets.js';
 import { occurrencesBetween, occurrencesIn } from '../read/occurrences.js';
+import { stageEverythingUnder } from '../repo/git-index.js';
 import { commitOf, forkPoint, isOffTrunk } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
@@ -16,18 +17,9 @@ const OWN_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE];
 
 /** The commit that added the product's lines to `.gitattributes`: from there on, hooks should have logged everything. */
 async function adoptionCommit(repo: Repository): Promise<string | undefined> {
-  return (
-    (await repo.ask([
-      'log',
-      '-1',
-      '--no-show-signature',
-      '--format=%H',
-      '-Smerge=handoff',
-      'HEAD',
-      '--',
-      '.gitattributes',
-    ])) || undefined
-  );
+  if (!(await commitOf(repo, 'HEAD'))) return undefined;
+  const search = ['log', '-1', '--no-show-signature', '--format=%H', '-Smerge=handoff'];
+  return (await repo.git([...search, 'HEAD', '--', '.gitattributes'])) || undefined;
 }
 
 async function logSince(
@@ -110,8 +102,7 @@ export async function commitOwnFiles(repo: Repository): Promise<boolean> {
     const files = await uncommittedFiles(repo, OWN_PATHS);
     return OWN_PATHS.filter((own) => files.some((path) => path.startsWith(own)));
   };
-  // A path whose removal is staged already matches nothing, which `git add` takes for an error.
-  for (const path of await changedPaths()) await repo.ask(['add', '--all', '--sparse', '--', path]);
+  await stageEverythingUnder(repo, OWN_PATHS);
   const paths = await changedPaths();
   if (paths.length > 0)
     await repo.git([

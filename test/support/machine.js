@@ -3,7 +3,8 @@ import { join, relative } from 'node:path';
 import { execaSync } from 'execa';
 
 const [, major, minor] = /(\d+)\.(\d+)/.exec(execaSync('git', ['--version']).stdout);
-export const GIT_RUNS_CONFIG_HOOKS = major * 1000 + Number(minor) >= 2054;
+export const gitIsAtLeast = (wanted) => Number(major) > 2 || Number(minor) >= wanted;
+export const GIT_RUNS_CONFIG_HOOKS = gitIsAtLeast(54);
 
 /** A PATH with what a GUI would have: git and the base tools, and no Node. `links` adds or replaces programs. */
 export function barePath(home, links = {}) {
