@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import type * as Main from './main.js';
-import { readSealed, writeSealed } from './repo/sealed.js';
+import { readChecksummed, writeChecksummed } from './repo/checksummed-files.js';
 
 type Wrapper = (
   module: { exports: unknown },
@@ -25,7 +25,7 @@ function load(id: string): unknown {
   const filename = `${__dirname}/${id.slice(2)}`;
   // A cache holds just the functions that had run when it was made, so each command has its own.
   const name = `${id.slice(2)}.${command}.${process.version}`;
-  const cachedData = readSealed(CODE_CACHE, name);
+  const cachedData = readChecksummed(CODE_CACHE, name);
   const script = new Script(
     `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`,
     { filename, cachedData },
@@ -46,7 +46,7 @@ void (load(bundle) as typeof Main).main(args).then((exitCode) => {
   // `uninstall` may just have removed this very folder.
   if (exitCode === 0 && uncached.size > 0 && existsSync(__filename))
     for (const [name, script] of uncached)
-      writeSealed(CODE_CACHE, name, () => script.createCachedData());
+      writeChecksummed(CODE_CACHE, name, () => script.createCachedData());
   // All output is written by now, and an orderly shutdown would only take time.
   process.exit(exitCode);
 });

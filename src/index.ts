@@ -2,11 +2,11 @@
 import type { AppendedEvent, EventDraft } from './journal/event.js';
 import type { Journal } from './journal/journal.js';
 import { reduceState, type State } from './journal/state.js';
-import { readJournal as readSnapshot, refuseInvalid } from './read/journal.js';
+import { readJournal as readSnapshot, refuseInvalid } from './store/read-journal.js';
 import { renderHandoff } from './render/markdown.js';
 import { withRepository } from './repo/repository.js';
 import { snapshotAt } from './repo/working-tree.js';
-import { appendEvents } from './write/events.js';
+import { appendEvents } from './recording/append.js';
 
 export { Refusal } from './core/errors.js';
 export type { Finding } from './core/findings.js';

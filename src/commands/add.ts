@@ -1,7 +1,7 @@
 import { Refusal } from '../core/errors.js';
 import { CONTEXT_STATUSES, EVENT_TYPES } from '../journal/event.js';
 import { print, printJson } from '../terminal/output.js';
-import { appendEvents } from '../write/events.js';
+import { appendEvents } from '../recording/append.js';
 import { AGENT_FLAG, agentFrom, defineCommand, oneOf } from './command.js';
 
 function listOf(values: readonly string[] = []): string[] | undefined {

@@ -5,13 +5,13 @@ import { plural } from '../core/text.js';
 import { archivable } from '../journal/chains.js';
 import type { Entry } from '../journal/entry.js';
 import { instantOf } from '../journal/timestamp.js';
-import { readJournal, refuseMissing } from '../read/journal.js';
+import { readJournal, refuseMissing } from '../store/read-journal.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { print } from '../terminal/output.js';
-import { finishArchiving, moveToArchive, refuseUnsafeArchive } from '../write/archive.js';
-import { refreshIfPossible } from '../write/handoff.js';
+import { finishArchiving, moveToArchive, refuseUnsafeArchive } from '../archive/move.js';
+import { refreshIfPossible } from '../handoff-file/write.js';
 import { defineCommand } from './command.js';
 
 async function choose(repo: Repository, working: Snapshot, cutoff: number): Promise<Entry[]> {

@@ -1,9 +1,9 @@
 import { Refusal } from '../core/errors.js';
 import { isInvalid, type Verdict, verdictOf } from '../core/findings.js';
-import { faultsOf, readScannedJournal } from '../judge/journal.js';
-import { judgeRange, judgeStaleness } from '../judge/range.js';
-import { trunkFindings } from '../judge/trunk.js';
-import { readConfig } from '../read/config.js';
+import { faultsOf, readScannedJournal } from '../checks/faults.js';
+import { checkRange, checkStaleness } from '../checks/commit-range.js';
+import { trunkFindings } from '../checks/trunk-only-files.js';
+import { readConfig } from '../store/read-config.js';
 import { isAncestor, mergeBases, shallowCommits } from '../repo/commits.js';
 import { commitOf, defaultBranches, requireCommit } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
@@ -31,7 +31,7 @@ async function defaultBase(repo: Repository, tip: string): Promise<string | unde
 async function judgeWhole(repo: Repository, tip: string): Promise<Verdict> {
   const snapshot = treeSnapshot(repo, tip);
   const journal = await readScannedJournal(repo, snapshot);
-  const { errors, warnings } = await judgeStaleness(repo, snapshot, journal, []);
+  const { errors, warnings } = await checkStaleness(repo, snapshot, journal, []);
   return verdictOf(
     [...faultsOf(journal), ...errors, ...warnings],
     (finding) => isInvalid(finding) || finding.rule === 'secret' || errors.includes(finding),
@@ -44,7 +44,7 @@ async function judgeBranch(repo: Repository, base: string, tip: string): Promise
       'this shallow clone lacks the start of the range; run `git fetch --unshallow` (in GitHub Actions, check out with fetch-depth: 0)',
     );
   }
-  const { errors, warnings } = await judgeRange(repo, { tip, published: [base] });
+  const { errors, warnings } = await checkRange(repo, { tip, published: [base] });
   // The base's setting counts, so that the pull request which turns trunk mode on can pass.
   const { trunk } = (await readConfig(treeSnapshot(repo, base))).options;
   return {

@@ -2,13 +2,13 @@ import { Refusal } from '../core/errors.js';
 import { listSome } from '../core/text.js';
 import { CLOSING_CONTEXT_STATUSES, positionFor } from '../journal/event.js';
 import { reduceState } from '../journal/state.js';
-import { readJournal, refuseInvalid } from '../read/journal.js';
-import { livingContexts } from '../read/living-contexts.js';
+import { readJournal, refuseInvalid } from '../store/read-journal.js';
+import { livingContexts } from '../branches/living-contexts.js';
 import { currentPosition } from '../repo/head.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { describeItem } from '../terminal/items.js';
 import { print } from '../terminal/output.js';
-import { appendEvents } from '../write/events.js';
+import { appendEvents } from '../recording/append.js';
 import { AGENT_FLAG, agentFrom, defineCommand, oneOf } from './command.js';
 
 export default defineCommand({

@@ -2,7 +2,7 @@ import { Refusal } from '../core/errors.js';
 import { isInvalid } from '../core/findings.js';
 import { diffStates, type StateDiff } from '../journal/diff.js';
 import { LISTS, reduceState, type State } from '../journal/state.js';
-import { readJournal } from '../read/journal.js';
+import { readJournal } from '../store/read-journal.js';
 import { markdownDiff } from '../render/markdown-diff.js';
 import { mergeBases } from '../repo/commits.js';
 import { requireCommit } from '../repo/head.js';

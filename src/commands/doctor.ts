@@ -1,19 +1,19 @@
 import { HUSKY_GAP, worktreesWithoutHusky } from '../install/husky.js';
-import { manualInstructions, planMachinery, type Site, surveySite } from '../install/plan.js';
+import { manualInstructions, planHooksAndDrivers, type GitSetup, readGitSetup } from '../install/plan.js';
 import { probeProblems } from '../install/probe.js';
 import { applySteps, topicsOf } from '../install/steps.js';
 import type { Repository } from '../repo/repository.js';
 import { print, printJson } from '../terminal/output.js';
 import { defineCommand, JSON_FLAG } from './command.js';
 
-async function diagnose(repo: Repository, site: Site): Promise<string[]> {
-  const manual = manualInstructions(site);
+async function diagnose(repo: Repository, setup: GitSetup): Promise<string[]> {
+  const manual = manualInstructions(setup);
   const withoutHusky =
-    site.folder.kind === 'husky' && !site.config.runsConfigHooks
-      ? await worktreesWithoutHusky(repo, site.folder.path)
+    setup.folder.kind === 'husky' && !setup.config.runsConfigHooks
+      ? await worktreesWithoutHusky(repo, setup.folder.path)
       : [];
   const problems = [
-    ...topicsOf(planMachinery(repo, site, false)).map(
+    ...topicsOf(planHooksAndDrivers(repo, setup, false)).map(
       (topic) =>
         `${topic.split(',')[0]}: missing, replaced or out of date; run \`git handoff doctor --fix\``,
     ),
@@ -23,7 +23,7 @@ async function diagnose(repo: Repository, site: Site): Promise<string[]> {
     ),
   ];
   // A hook that is not ours would do its real work if it were run.
-  return problems.length > 0 ? [...new Set(problems)] : probeProblems(repo, site);
+  return problems.length > 0 ? [...new Set(problems)] : probeProblems(repo, setup);
 }
 
 export default defineCommand({
@@ -32,11 +32,11 @@ export default defineCommand({
   examples: ['doctor', 'doctor --fix'],
   writes: (flags) => flags.fix === true,
   async run({ repo, flags }) {
-    const fixes = flags.fix ? planMachinery(repo, await surveySite(repo), false) : [];
+    const fixes = flags.fix ? planHooksAndDrivers(repo, await readGitSetup(repo), false) : [];
     await applySteps(fixes);
-    const site = await surveySite(repo);
-    const [fixed, problems] = [topicsOf(fixes), await diagnose(repo, site)];
-    const notes = site.folder.kind === 'husky' && !site.config.runsConfigHooks ? [HUSKY_GAP] : [];
+    const setup = await readGitSetup(repo);
+    const [fixed, problems] = [topicsOf(fixes), await diagnose(repo, setup)];
+    const notes = setup.folder.kind === 'husky' && !setup.config.runsConfigHooks ? [HUSKY_GAP] : [];
     if (flags.json) {
       printJson({ ok: problems.length === 0, version: VERSION, problems, fixed, notes });
     } else {

@@ -3,12 +3,12 @@ import { HISTORY_FILE } from '../core/layout.js';
 import { hasNulBytes, NOT_UTF8 } from '../core/text.js';
 import { parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
-import { readConfig } from '../read/config.js';
-import { occurrencesIn } from '../read/occurrences.js';
+import { readConfig } from '../store/read-config.js';
+import { occurrencesIn } from '../history-log/occurrences.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { print, printJson } from '../terminal/output.js';
-import { linesFor } from '../write/history.js';
+import { linesFor } from '../history-log/write.js';
 import { defineCommand, JSON_FLAG } from './command.js';
 
 async function loggedLines(repo: Repository): Promise<string[]> {

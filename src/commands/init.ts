@@ -1,6 +1,6 @@
 import { withWriteLock } from '../repo/lock.js';
 import { print } from '../terminal/output.js';
-import { initJournal } from '../write/init.js';
+import { initJournal } from '../recording/starter-files.js';
 import { defineCommand } from './command.js';
 
 export default defineCommand({

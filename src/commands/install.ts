@@ -4,17 +4,17 @@ import { filterOnJournal, planTrackedAttributes } from '../install/attributes.js
 import { keptFolderOf } from '../install/hook-files.js';
 import { HUSKY_GAP } from '../install/husky.js';
 import { planJournalFiles } from '../install/journal-files.js';
-import { manualInstructions, planMachinery, type Site, surveySite } from '../install/plan.js';
+import { manualInstructions, planHooksAndDrivers, type GitSetup, readGitSetup } from '../install/plan.js';
 import { applySteps, topicsOf } from '../install/steps.js';
 import type { Repository } from '../repo/repository.js';
 import { uncommittedFiles } from '../repo/working-tree.js';
 import { nameProgram, note, print } from '../terminal/output.js';
-import { makeJournalFolders } from '../write/init.js';
+import { makeJournalFolders } from '../recording/starter-files.js';
 import { defineCommand } from './command.js';
 
 async function nextSteps(
   repo: Repository,
-  { config, folder, localOnly }: Site,
+  { config, folder, localOnly }: GitSetup,
   trunk: string | undefined,
 ): Promise<string[]> {
   const hookFolders =
@@ -62,17 +62,17 @@ export default defineCommand({
   examples: ['install', 'install --trunk main', 'install --local --dry-run'],
   writes: (flags) => !flags['dry-run'],
   async run({ repo, flags }) {
-    const site = await surveySite(repo, flags.local);
+    const setup = await readGitSetup(repo, flags.local);
     if ((await repo.git(['rev-parse', '--is-inside-work-tree'])) !== 'true')
       throw new Refusal('install needs a work tree; run it in a checkout');
     const journal = await planJournalFiles(repo, {
       adopt: flags.adopt,
       trunk: flags.trunk,
-      localOnly: site.localOnly,
+      localOnly: setup.localOnly,
     });
     const steps = [
-      ...planMachinery(repo, site, true),
-      ...(site.localOnly ? [] : planTrackedAttributes(repo)),
+      ...planHooksAndDrivers(repo, setup, true),
+      ...(setup.localOnly ? [] : planTrackedAttributes(repo)),
       ...journal.steps,
     ];
     const filter = await filterOnJournal(repo);
@@ -84,7 +84,7 @@ export default defineCommand({
     if (!flags['dry-run']) {
       await applySteps(steps);
       if (journal.startsJournal) makeJournalFolders(repo);
-      if (!site.config.hasForeignAlias) nameProgram('git handoff');
+      if (!setup.config.hasForeignAlias) nameProgram('git handoff');
     }
     print(
       steps.length > 0
@@ -94,10 +94,10 @@ export default defineCommand({
           ]
         : 'Everything is installed and up to date.',
     );
-    const manual = manualInstructions(site);
+    const manual = manualInstructions(setup);
     if (manual.length > 0) print(manual);
     else if (steps.length > 0 && !flags['dry-run'])
-      print(await nextSteps(repo, site, journal.trunk));
+      print(await nextSteps(repo, setup, journal.trunk));
     return manual.length > 0 ? 1 : 0;
   },
 });

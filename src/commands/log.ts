@@ -5,13 +5,13 @@ import { oneLine, shorten } from '../core/text.js';
 import { formatLine, isTag, type Tag, TAGS } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
 import { outcomeFault } from '../history/outcomes.js';
-import { readConfig } from '../read/config.js';
+import { readConfig } from '../store/read-config.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { describeSecret, findSecrets, maskSecrets } from '../secrets/scan.js';
 import { note } from '../terminal/output.js';
-import { writeLines } from '../write/history.js';
+import { writeLines } from '../history-log/write.js';
 import { defineCommand, oneOf } from './command.js';
 
 async function record(repo: Repository, tag: Tag, outcome: string): Promise<void> {

@@ -1,16 +1,16 @@
 import { isInvalid, verdictOf } from '../core/findings.js';
 import { HANDOFF_FILE } from '../core/layout.js';
 import type { Journal } from '../journal/journal.js';
-import { faultsOf } from '../judge/journal.js';
-import { handoffFinding } from '../judge/staleness.js';
-import { readJournal, refuseInvalid, refuseMissing } from '../read/journal.js';
+import { faultsOf } from '../checks/faults.js';
+import { handoffFinding } from '../handoff-file/staleness.js';
+import { readJournal, refuseInvalid, refuseMissing } from '../store/read-journal.js';
 import { renderHandoff } from '../render/markdown.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { snapshotAt } from '../repo/working-tree.js';
 import { printVerdict, warn } from '../terminal/findings.js';
 import { print, write } from '../terminal/output.js';
-import { writeHandoff } from '../write/handoff.js';
+import { writeHandoff } from '../handoff-file/write.js';
 import { countFrom, defineCommand, REV_FLAG } from './command.js';
 
 async function check(repo: Repository, rev: string | undefined): Promise<number> {

@@ -1,18 +1,18 @@
 import { verdictOf } from '../core/findings.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
 import { listSome, plural } from '../core/text.js';
-import { faultsOf } from '../judge/journal.js';
-import { readJournal } from '../read/journal.js';
+import { faultsOf } from '../checks/faults.js';
+import { readJournal } from '../store/read-journal.js';
 import { unmergedFiles } from '../repo/git-index.js';
 import { withWriteLock } from '../repo/lock.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { print } from '../terminal/output.js';
-import { finishArchiving } from '../write/archive.js';
-import { fetchTargets } from '../write/fetch-targets.js';
-import { resolveHandoff, resolveRecordFiles } from '../write/finish-merge.js';
-import { refreshIfPossible } from '../write/handoff.js';
-import { mendBatches } from '../write/mend-batches.js';
+import { finishArchiving } from '../archive/move.js';
+import { copyInMissingTargets } from '../repair/missing-targets.js';
+import { resolveHandoff, resolveRecordFiles } from '../repair/stopped-merge.js';
+import { refreshIfPossible } from '../handoff-file/write.js';
+import { mendBatches } from '../repair/mend-batches.js';
 import { defineCommand } from './command.js';
 
 export default defineCommand({
@@ -37,7 +37,7 @@ export default defineCommand({
       const mended = [
         ...(archived > 0 ? [`finished archiving ${plural(archived, 'event')}`] : []),
         ...(await mendBatches(repo, new Set(undecided))),
-        ...(await fetchTargets(repo)),
+        ...(await copyInMissingTargets(repo)),
       ];
       // A resolved HANDOFF.md is the index's render, and stays as it was staged unless events were mended since.
       if (

@@ -1,14 +1,14 @@
 import { Refusal } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
-import { faultsOf } from '../judge/journal.js';
-import { readJournal, refuseInvalid } from '../read/journal.js';
+import { faultsOf } from '../checks/faults.js';
+import { readJournal, refuseInvalid } from '../store/read-journal.js';
 import { unmergedFiles } from '../repo/git-index.js';
 import { isStopped, requireCommit } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { warn } from '../terminal/findings.js';
 import { print } from '../terminal/output.js';
-import { commitOwnFiles, refuseUncommittedSecrets, syncWorkingTree } from '../write/sync.js';
+import { commitOwnFiles, refuseUncommittedSecrets, syncWorkingTree } from '../operations/sync.js';
 import { defineCommand } from './command.js';
 
 export default defineCommand({

@@ -1,7 +1,7 @@
 import { isInvalid } from '../core/findings.js';
 import { newest } from '../journal/entry.js';
-import { readJournal } from '../read/journal.js';
-import { storedLines } from '../read/lines.js';
+import { readJournal } from '../store/read-journal.js';
+import { storedLines } from '../store/stored-lines.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { warn } from '../terminal/findings.js';
 import { printJsonLines } from '../terminal/output.js';

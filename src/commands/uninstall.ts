@@ -1,14 +1,14 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { clearKeptFolder } from '../install/hook-files.js';
-import { planRemoval, shimFolders, surveySite } from '../install/plan.js';
+import { planRemoval, shimFolders, readGitSetup } from '../install/plan.js';
 import { runtimeFolder } from '../install/runtime.js';
 import { applySteps, topicsOf } from '../install/steps.js';
-import { CACHE_FOLDER } from '../repo/cache.js';
-import { SAVED_FOLDER } from '../repo/saved.js';
+import { CACHE_FOLDER } from '../cache/cache.js';
+import { SAVED_FOLDER } from '../repo/saved-copies.js';
 import { linkedGitFolders } from '../repo/worktrees.js';
 import { print } from '../terminal/output.js';
-import { PENDING_LINES } from '../write/abandoned.js';
+import { PENDING_LINES } from '../history-log/pending-lines.js';
 import { defineCommand } from './command.js';
 
 export default defineCommand({
@@ -17,10 +17,10 @@ export default defineCommand({
   examples: ['uninstall'],
   writes: () => true,
   async run({ repo }) {
-    const site = await surveySite(repo);
-    const steps = planRemoval(repo, site);
+    const setup = await readGitSetup(repo);
+    const steps = planRemoval(repo, setup);
     await applySteps(steps);
-    for (const folder of shimFolders(repo, site)) await clearKeptFolder(folder);
+    for (const folder of shimFolders(repo, setup)) await clearKeptFolder(folder);
     const { common } = repo.gitFolders;
     const removed = [
       ...topicsOf(steps),

@@ -1,7 +1,7 @@
 import { type Finding, verdictOf } from '../core/findings.js';
 import { plural } from '../core/text.js';
-import { readScannedJournal } from '../judge/journal.js';
-import { handoffFinding } from '../judge/staleness.js';
+import { readScannedJournal } from '../checks/faults.js';
+import { handoffFinding } from '../handoff-file/staleness.js';
 import { isOffTrunk } from '../repo/head.js';
 import { snapshotAt } from '../repo/working-tree.js';
 import { printVerdict, tally } from '../terminal/findings.js';

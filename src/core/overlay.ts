@@ -1,16 +1,16 @@
 import { hashOf } from './hash.js';
-import { type Item, type Snapshot, UNSTORED } from './snapshot.js';
+import { type FolderItem, type Snapshot, UNSTORED } from './snapshot.js';
 
 /** `base` with some files replaced, added or (as undefined) removed. */
 export function overlay(base: Snapshot, files: ReadonlyMap<string, Buffer | undefined>): Snapshot {
   // For each folder on the way to a replaced file: the items that differ from the base's.
-  const patches = new Map<string, Map<string, Item | undefined>>();
+  const patches = new Map<string, Map<string, FolderItem | undefined>>();
   for (const [path, bytes] of files) {
     const names = path.split('/');
     const version = bytes ? hashOf(bytes) : 'removed';
     names.forEach((name, depth) => {
       const folder = names.slice(0, depth).join('/');
-      const patch = patches.get(folder) ?? new Map<string, Item | undefined>();
+      const patch = patches.get(folder) ?? new Map<string, FolderItem | undefined>();
       patches.set(folder, patch);
       if (depth === names.length - 1) patch.set(name, bytes && { name, kind: 'file', version });
       else
@@ -27,7 +27,7 @@ export function overlay(base: Snapshot, files: ReadonlyMap<string, Buffer | unde
     return patch ? UNSTORED + hashOf(JSON.stringify([original, ...patch])) : original;
   }
 
-  async function list(folder: string): Promise<Item[]> {
+  async function list(folder: string): Promise<FolderItem[]> {
     const [items, patch] = [await base.list(folder), patches.get(folder)];
     if (!patch) return items;
     const originals = new Map(items.map((item) => [item.name, item.version]));

@@ -1,7 +1,7 @@
 import { UnreadableFile } from './errors.js';
 import { splitPath } from './layout.js';
 
-export interface Item {
+export interface FolderItem {
   name: string;
   kind: 'file' | 'folder' | 'link';
   /** Equal versions mean equal content. Different versions prove nothing. */
@@ -18,7 +18,7 @@ export interface Snapshot {
   /** Changes whenever anything directly in the folder does. Cheaper than `list`. */
   version(folder: string): Promise<string | undefined>;
   /** Empty for a missing folder. */
-  list(folder: string): Promise<Item[]>;
+  list(folder: string): Promise<FolderItem[]>;
   /** Undefined for a missing file. Rejects with `UnreadableFile` for a link or a file past the size limit. */
   read(path: string): Promise<Buffer | undefined>;
 }
@@ -29,10 +29,10 @@ export function ignoreUnreadable(error: unknown): undefined {
   throw error;
 }
 
-const byName = (items: readonly Item[] = []): Map<string, Item> =>
+const byName = (items: readonly FolderItem[] = []): Map<string, FolderItem> =>
   new Map(items.map((item) => [item.name, item]));
 
-export function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<string, Item>> {
+export function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<string, FolderItem>> {
   return snapshot.list(folder).then(byName, (error: unknown) => byName(ignoreUnreadable(error)));
 }
 

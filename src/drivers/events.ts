@@ -1,4 +1,4 @@
-import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
+import { DONE, PASS_ON, STOP } from '../core/hook-table.js';
 import { hasNulBytes, listSome } from '../core/text.js';
 import { mergeEvents } from '../merge/events.js';
 import { writeAtomically } from '../repo/files.js';

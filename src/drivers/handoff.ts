@@ -1,19 +1,19 @@
 import { isInvalid } from '../core/findings.js';
-import { DONE, PASS_ON } from '../core/hook-codes.js';
+import { DONE, PASS_ON } from '../core/hook-table.js';
 import { HANDOFF_FILE } from '../core/layout.js';
 import type { Journal } from '../journal/journal.js';
-import { faultsOf } from '../judge/journal.js';
-import { mergeJournals } from '../merge/journal.js';
-import { readJournal } from '../read/journal.js';
+import { faultsOf } from '../checks/faults.js';
+import { mergeJournals } from '../merge/snapshots.js';
+import { readJournal } from '../store/read-journal.js';
 import { renderHandoff } from '../render/markdown.js';
 import { writeAtomically } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { renderIsUntracked } from '../repo/working-tree.js';
 import { warn } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
-import { isHandWritten, rescueEdits } from '../write/handoff.js';
+import { isHandWritten, rescueEdits } from '../handoff-file/write.js';
 import { readCall } from './call.js';
-import { findSides } from './find-sides.js';
+import { findSides } from '../merge-sides/clues.js';
 
 function leaveConflict(reason: string): number {
   note(`${HANDOFF_FILE}:1: ${reason}; run \`git handoff repair\` once git has stopped`);

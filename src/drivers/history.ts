@@ -1,4 +1,4 @@
-import { DONE, PASS_ON } from '../core/hook-codes.js';
+import { DONE, PASS_ON } from '../core/hook-table.js';
 import { hasNulBytes } from '../core/text.js';
 import { mergeHistory } from '../merge/history.js';
 import { writeAtomically } from '../repo/files.js';

@@ -11,9 +11,9 @@ export interface Task {
 const BOXED_ITEM = /^(?:[-*+]|(\d{1,9})[.)]) ?\[( ?)([^\] ]?) ?\](.*)$/u;
 const NUMBERED_TEXT = /^(?:\*\*)?(T?\d+[a-z]?(?:\.\d+[a-z]?)*)[.:)]?(?:\*\*)?:?(?: (.*))?$/;
 
-type Item = Task & { ordinal: string | undefined };
+type ListItem = Task & { ordinal: string | undefined };
 
-function parseItem(line: string): Item | undefined {
+function parseItem(line: string): ListItem | undefined {
   const [item, ordinal, padding, mark, rest = ''] = BOXED_ITEM.exec(oneLine(line)) ?? [];
   // `- [a](url)` is a link, but `- [ ](note)` is a task.
   if (!item || (/^[([]/.test(rest) && !(padding && !mark))) return undefined;
@@ -22,7 +22,7 @@ function parseItem(line: string): Item | undefined {
 }
 
 /** From one commit to the next, nearly every line of a task list stays the same. */
-const parsedLines = new Map<string, Item | undefined>();
+const parsedLines = new Map<string, ListItem | undefined>();
 
 export function parseTasks(markdown: string): Task[] {
   if (parsedLines.size > 10_000) parsedLines.clear();

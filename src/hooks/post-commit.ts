@@ -1,10 +1,10 @@
 import { FRAGMENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { listSome, oneLine, shorten } from '../core/text.js';
-import { lossesBetween } from '../judge/losses.js';
-import { editsOf, newSecrets } from '../judge/new-secrets.js';
-import { trunkFindings } from '../judge/trunk.js';
-import { occurrencesBetween, occurrencesIn } from '../read/occurrences.js';
+import { lossesBetween } from '../checks/losses.js';
+import { editsOf, newSecrets } from '../checks/new-secrets.js';
+import { trunkFindings } from '../checks/trunk-only-files.js';
+import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
 import { commitOf, forkPoint, isOffTrunk, isRebasing } from '../repo/head.js';
 import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
@@ -12,9 +12,9 @@ import { treeSnapshot } from '../repo/tree.js';
 import { maskSecrets } from '../secrets/scan.js';
 import { warn } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
-import { DONE } from '../core/hook-codes.js';
-import { forgetCommittedLines } from '../write/abandoned.js';
-import { logMissed, regenerate, validate } from './settle.js';
+import { DONE } from '../core/hook-table.js';
+import { forgetCommittedLines } from '../history-log/pending-lines.js';
+import { logMissed, regenerate, validate } from '../commit/catch-up.js';
 
 const LOSSES_SPELLED_OUT = 20;
 

@@ -1,11 +1,11 @@
-import { occurrencesBetween, occurrencesIn } from '../read/occurrences.js';
+import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
 import { indexSnapshot } from '../repo/git-index.js';
 import { isOffTrunk, requireCommit } from '../repo/head.js';
 import { isPartialClone } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
-import { DONE } from '../core/hook-codes.js';
-import { logMissed, regenerate, reportIncoming, validate } from './settle.js';
+import { DONE } from '../core/hook-table.js';
+import { logMissed, regenerate, reportIncoming, validate } from '../commit/catch-up.js';
 
 export default async function postMerge(
   repo: Repository,

@@ -1,7 +1,7 @@
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
-import { DONE } from '../core/hook-codes.js';
-import { regenerate, reportIncoming, validate } from './settle.js';
+import { DONE } from '../core/hook-table.js';
+import { regenerate, reportIncoming, validate } from '../commit/catch-up.js';
 
 /** Runs at the end of a rebase; `start` is the commit that was rebased. */
 export default async function postRewrite(

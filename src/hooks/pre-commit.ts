@@ -5,10 +5,10 @@ import { HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { splitLines, textOf } from '../core/text.js';
 import type { Journal } from '../journal/journal.js';
-import { judgeAgainst } from '../judge/journal.js';
-import { type Edit, editsOf, newSecrets } from '../judge/new-secrets.js';
-import { readJournal } from '../read/journal.js';
-import { occurrencesBetween } from '../read/occurrences.js';
+import { compareWithParents } from '../checks/faults.js';
+import { type Edit, editsOf, newSecrets } from '../checks/new-secrets.js';
+import { readJournal } from '../store/read-journal.js';
+import { occurrencesBetween } from '../history-log/occurrences.js';
 import { stage } from '../repo/git-index.js';
 import { commitOf, isOffTrunk, isStopped } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
@@ -18,16 +18,16 @@ import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
-import { pendingLines } from '../write/abandoned.js';
-import { divertForCommit } from '../write/divert.js';
+import { pendingLines } from '../history-log/pending-lines.js';
+import { additionsOffTrunk } from '../trunk/commit-off-trunk.js';
 import {
   logForCommit,
   type PendingCommit,
   renderForCommit,
   type Staging,
   withoutAbandonedLines,
-} from '../write/staged.js';
-import { DONE, PASS_ON, STOP } from '../core/hook-codes.js';
+} from '../commit/additions.js';
+import { DONE, PASS_ON, STOP } from '../core/hook-table.js';
 
 /** A merge, a pick or a rebase may bring a reference without its target, and its author cannot help that. */
 async function carriesOthersWork(repo: Repository): Promise<boolean> {
@@ -61,7 +61,7 @@ async function judge(
     isInvalid(finding) ||
     (finding.rule === 'unknown-reference' &&
       written?.has(`${finding.path}:${finding.line}`) === true);
-  const { errors, warnings } = await judgeAgainst(repo, journal, parents, mayBlock);
+  const { errors, warnings } = await compareWithParents(repo, journal, parents, mayBlock);
   return {
     errors: [...errors, ...(await newSecrets([edits], journal.options.allowSecrets)).flat()],
     warnings,
@@ -80,7 +80,7 @@ async function complete(repo: Repository, commit: PendingCommit): Promise<void> 
   const { trunk } = commit.journal.options;
   if (trunk && (await isOffTrunk(repo, trunk))) {
     return withWriteLock(repo, async () =>
-      stage(repo, await divertForCommit(repo, await withoutAbandonedLines(repo, commit), trunk)),
+      stage(repo, await additionsOffTrunk(repo, await withoutAbandonedLines(repo, commit), trunk)),
     );
   }
   const touchesHistory = commit.occurrences.length > 0 || pendingLines(repo).length > 0;

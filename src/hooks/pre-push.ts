@@ -3,7 +3,7 @@ import { errorMessage } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { ignoreUnreadable } from '../core/snapshot.js';
 import { listSome } from '../core/text.js';
-import { judgeRange } from '../judge/range.js';
+import { checkRange } from '../checks/commit-range.js';
 import { branchOfRef, commitOf } from '../repo/head.js';
 import { remotesFor } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
@@ -11,7 +11,7 @@ import { treeSnapshot } from '../repo/tree.js';
 import { uncommittedEventFiles } from '../repo/working-tree.js';
 import { printVerdict } from '../terminal/findings.js';
 import { note } from '../terminal/output.js';
-import { DONE, STOP } from '../core/hook-codes.js';
+import { DONE, STOP } from '../core/hook-table.js';
 
 async function hasHandoffFolder(repo: Repository, revision: string): Promise<boolean> {
   return (
@@ -55,7 +55,7 @@ export default async function prePush(
       `--remotes=${remote}/*`,
     ]);
     const replaces = branch && remoteTip ? { commit: remoteTip, otherBranches } : undefined;
-    const verdict = await judgeRange(repo, {
+    const verdict = await checkRange(repo, {
       tip,
       isPush: true,
       published: [...remoteBranches, ...(remoteTip ? [remoteTip] : [])],

@@ -3,7 +3,7 @@ import { readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { statOf, unlessMissing } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
-import { copyName, SAVED_FOLDER } from '../repo/saved.js';
+import { copyName, SAVED_FOLDER } from '../repo/saved-copies.js';
 import { planBlock, rawTextOf } from './block-files.js';
 import { hasBlock, withoutBlock } from './blocks.js';
 import { HOOKS } from './git-config.js';

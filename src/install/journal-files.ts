@@ -5,17 +5,17 @@ import { filesUnder, type Snapshot } from '../core/snapshot.js';
 import { textOf } from '../core/text.js';
 import { isBranchName, isRecord } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
-import { RC_FILES } from '../read/config.js';
-import { readJournal } from '../read/journal.js';
+import { RC_FILES } from '../store/read-config.js';
+import { readJournal } from '../store/read-journal.js';
 import { FRAGMENTS_GUIDE } from '../render/guides.js';
 import { refuseLinks } from '../repo/files.js';
 import { isOffTrunk, tipsOf } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
-import { copyName } from '../repo/saved.js';
+import { copyName } from '../repo/saved-copies.js';
 import { isIgnored, workingSnapshot } from '../repo/working-tree.js';
-import { isHandWritten, refuseHandWritten, rescueEdits } from '../write/handoff.js';
-import { FRAGMENTS_README } from '../write/history.js';
-import { jsonFile, renderWith, starterFiles } from '../write/init.js';
+import { isHandWritten, refuseHandWritten, rescueEdits } from '../handoff-file/write.js';
+import { FRAGMENTS_README } from '../history-log/write.js';
+import { jsonFile, renderWith, starterFiles } from '../recording/starter-files.js';
 import { ensureFile, type Step } from './steps.js';
 
 export interface JournalChoices {

@@ -12,14 +12,14 @@ import { planRuntime } from './runtime.js';
 import type { Step } from './steps.js';
 
 /** How git is set up here, as far as it decides where the hooks go. */
-export interface Site {
+export interface GitSetup {
   config: GitConfig;
   folder: HooksFolder;
   /** No tracked file may change. */
   localOnly: boolean;
 }
 
-export async function surveySite(repo: Repository, localOnly = false): Promise<Site> {
+export async function readGitSetup(repo: Repository, localOnly = false): Promise<GitSetup> {
   const config = await GitConfig.open(repo);
   return {
     config,
@@ -28,24 +28,24 @@ export async function surveySite(repo: Repository, localOnly = false): Promise<S
   };
 }
 
-function mayWriteHooks({ folder: { kind }, localOnly }: Site): boolean {
+function mayWriteHooks({ folder: { kind }, localOnly }: GitSetup): boolean {
   return kind === 'private' || (kind !== 'outside' && !localOnly);
 }
 
 /** The file that holds, or should hold, the call of a hook. */
-export function callerOf({ folder: { kind, path } }: Site, hook: string): string {
+export function callerOf({ folder: { kind, path } }: GitSetup, hook: string): string {
   return kind === 'husky' ? join(dirname(path), hook) : slotOf(path, hook);
 }
 
 /** What the user must add by hand, because the hooks folder is not ours to write and git has no other way to run a hook. */
-export function manualInstructions(site: Site): string[] {
+export function manualInstructions(setup: GitSetup): string[] {
   const missing =
-    mayWriteHooks(site) || site.config.runsConfigHooks
+    mayWriteHooks(setup) || setup.config.runsConfigHooks
       ? []
-      : HOOKS.filter((hook) => !hasBlock(rawTextOf(callerOf(site, hook))));
+      : HOOKS.filter((hook) => !hasBlock(rawTextOf(callerOf(setup, hook))));
   if (missing.length === 0) return [];
   const reason =
-    site.folder.kind === 'outside'
+    setup.folder.kind === 'outside'
       ? 'is outside this repository, where nothing is ever written'
       : 'is tracked, and a --local install changes no tracked file';
   return [
@@ -53,16 +53,16 @@ export function manualInstructions(site: Site): string[] {
     'Use git 2.54 or newer, or put these lines at the top of each file, after "#!/bin/sh", and make it executable:',
     ...missing.flatMap((hook) => [
       '',
-      `${callerOf(site, hook)}:`,
+      `${callerOf(setup, hook)}:`,
       blockFor('call', hook).trimEnd(),
     ]),
   ];
 }
 
 /** Everything that makes the hooks and drivers run in this clone. The runtime comes first, so that nothing points at a missing one. */
-export function planMachinery(repo: Repository, site: Site, pinNode: boolean): Step[] {
-  const { config, folder, localOnly } = site;
-  const hooks = !mayWriteHooks(site)
+export function planHooksAndDrivers(repo: Repository, setup: GitSetup, pinNode: boolean): Step[] {
+  const { config, folder, localOnly } = setup;
+  const hooks = !mayWriteHooks(setup)
     ? []
     : folder.kind === 'husky'
       ? planHusky(repo, folder.path)
@@ -79,21 +79,21 @@ export function planMachinery(repo: Repository, site: Site, pinNode: boolean): S
 }
 
 /** The folders that may hold shims: the current one, and git's own in case a hook manager has replaced it since. */
-export function shimFolders(repo: Repository, site: Site): string[] {
-  const current = mayWriteHooks(site) && site.folder.kind !== 'husky' ? [site.folder.path] : [];
+export function shimFolders(repo: Repository, setup: GitSetup): string[] {
+  const current = mayWriteHooks(setup) && setup.folder.kind !== 'husky' ? [setup.folder.path] : [];
   const own = describeFolder(repo, join(repo.gitFolders.common, 'hooks'));
   return [...new Set([...current, ...(own.kind === 'private' ? [own.path] : [])])];
 }
 
-export function planRemoval(repo: Repository, site: Site): Step[] {
+export function planRemoval(repo: Repository, setup: GitSetup): Step[] {
   const huskyFolder =
-    site.folder.kind === 'husky' ? dirname(site.folder.path) : join(repo.root, '.husky');
-  const folders = shimFolders(repo, site);
+    setup.folder.kind === 'husky' ? dirname(setup.folder.path) : join(repo.root, '.husky');
+  const folders = shimFolders(repo, setup);
   return [
     ...folders.flatMap((folder) => planShimRemoval(repo, folder)),
-    ...(site.localOnly || folders.includes(huskyFolder) ? [] : planHuskyRemoval(repo, huskyFolder)),
+    ...(setup.localOnly || folders.includes(huskyFolder) ? [] : planHuskyRemoval(repo, huskyFolder)),
     ...planLefthookRemoval(repo),
-    ...planAttributesRemoval(repo, site.localOnly),
-    ...site.config.planRemoval(),
+    ...planAttributesRemoval(repo, setup.localOnly),
+    ...setup.config.planRemoval(),
   ];
 }

@@ -5,7 +5,7 @@ import { DRIVER_PATHS } from './attributes.js';
 import { rawTextOf } from './block-files.js';
 import { hasBlock } from './blocks.js';
 import { HOOKS } from './git-config.js';
-import { callerOf, type Site } from './plan.js';
+import { callerOf, type GitSetup } from './plan.js';
 
 /** Runs shell code through an alias, and so with the shell and the environment that git gives its hooks. */
 async function answers(
@@ -27,21 +27,21 @@ async function answers(
   return output?.includes(`handoff-hooks ${VERSION}`) ?? false;
 }
 
-async function hookProblem(repo: Repository, site: Site, hook: string): Promise<string[]> {
-  const caller = callerOf(site, hook);
-  const first = join(site.folder.path, hook);
+async function hookProblem(repo: Repository, setup: GitSetup, hook: string): Promise<string[]> {
+  const caller = callerOf(setup, hook);
+  const first = join(setup.folder.path, hook);
   // The pre-commit framework would go on to run the user's checks, so only its being executable is tested.
   if (
     hasBlock(rawTextOf(caller)) &&
     (await answers(repo, '[ -x "$1" ] && "$2"', [
       first,
-      site.folder.kind === 'husky' ? first : caller,
+      setup.folder.kind === 'husky' ? first : caller,
     ]))
   )
     return [];
   const key = `hook.handoff-hooks-${hook}`;
   const isConfigured =
-    site.config.runsConfigHooks &&
+    setup.config.runsConfigHooks &&
     (await repo.ask(['config', '--type=bool', `${key}.enabled`])) !== 'false';
   if (isConfigured && (await answers(repo, await repo.ask(['config', `${key}.command`]))))
     return [];
@@ -66,11 +66,11 @@ async function driverProblem(
 }
 
 /** What does not work although every file and setting is in place. */
-export async function probeProblems(repo: Repository, site: Site): Promise<string[]> {
+export async function probeProblems(repo: Repository, setup: GitSetup): Promise<string[]> {
   const hooks =
     process.env.HANDOFF_HOOKS === '0'
       ? [['HANDOFF_HOOKS=0 turns the hooks off; unset it']]
-      : HOOKS.map((hook) => hookProblem(repo, site, hook));
+      : HOOKS.map((hook) => hookProblem(repo, setup, hook));
   return (
     await Promise.all([...hooks, ...DRIVER_PATHS.map((path) => driverProblem(repo, path))])
   ).flat();

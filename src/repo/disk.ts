@@ -5,7 +5,7 @@ import { symbolicLink } from '../core/limits.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { readPlainFile, statOf, unlessMissing } from './files.js';
 import { type ScanAhead, scanAhead } from './scan-ahead.js';
-import { itemsOf, readableIn, type Scan, scanFolder, versionOf } from './stamps.js';
+import { itemsOf, readableIn, type Scan, scanFolder, versionOf } from './folder-scan.js';
 
 /** With fewer files to look at, starting a second thread costs more than it saves. */
 const FILES_WORTH_A_THREAD = 20_000;

@@ -2,18 +2,18 @@ import { memoize } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { splitPath } from '../core/layout.js';
 import { symbolicLink, tooLarge } from '../core/limits.js';
-import type { Item, Snapshot } from '../core/snapshot.js';
-import { OBJECT_FAMILY } from './cache.js';
+import type { FolderItem, Snapshot } from '../core/snapshot.js';
+import { OBJECT_FAMILY } from '../cache/cache.js';
 import type { FileChange } from './commits.js';
 import type { GitObject } from './objects.js';
 import { fetchJournalOf, isPartialClone, missingBlobs } from './partial-clone.js';
 import type { Repository } from './repository.js';
 
-type Listing = Map<string, Item>;
+type Listing = Map<string, FolderItem>;
 /** Parsed trees by object id. Snapshots of neighbouring commits share one, and so read each tree once. */
 export type TreeMemo = Map<string, Promise<Listing>>;
 
-const KIND_OF_MODE: Record<string, Item['kind'] | undefined> = {
+const KIND_OF_MODE: Record<string, FolderItem['kind'] | undefined> = {
   40: 'folder',
   10: 'file',
   12: 'link',
@@ -94,7 +94,7 @@ function snapshotOfTree(
 ): Snapshot {
   const listings = new Map<string, Promise<Listing>>();
 
-  async function itemAt(path: string): Promise<Item | undefined> {
+  async function itemAt(path: string): Promise<FolderItem | undefined> {
     const [folder, name] = splitPath(path);
     const item = (await listingOf(folder)).get(name);
     if (item?.kind === 'link') throw symbolicLink(path);
@@ -137,7 +137,7 @@ function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>): Snap
   const listings = new Map<string, Listing>();
   for (const [path, oid] of oids) {
     for (
-      let [folder, name] = splitPath(path), kind: Item['kind'] = 'file';
+      let [folder, name] = splitPath(path), kind: FolderItem['kind'] = 'file';
       name;
       [folder, name] = splitPath(folder), kind = 'folder'
     ) {

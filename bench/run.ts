@@ -1,0 +1,13 @@
+// Prints the tables of docs/performance.md. Arguments pick parts by name; SEED picks the journals.
+import { comparisons } from './comparisons.ts';
+import { cold, everyday, shapes } from './everyday.ts';
+import { growth } from './growth.ts';
+
+const PARTS = { everyday, cold, shapes, growth, comparisons };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = chosen.filter((name) => !(name in PARTS));
+if (unknown.length > 0)
+  throw new Error(
+    `no such part: ${unknown.join(', ')}; the parts are ${Object.keys(PARTS).join(', ')}`,
+  );
+for (const name of chosen) PARTS[name]();

@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { refsIn } from './support/checkout.ts';
+import { event, journals, linesOf, runs } from './support/events.ts';
+import { describe } from './support/suite.ts';
+
+const { readJournal, render } = await import('../dist/index.cjs');
+const FIXED_TIME = new Date('2026-01-01');
+
+function lay(repo, events, pathOf) {
+  if (repo.has('.handoff/events')) repo.remove('.handoff/events');
+  events.forEach((each, index) =>
+    repo.append(`.handoff/events/${pathOf(each, index)}.jsonl`, linesOf([each])),
+  );
+}
+
+const byMonth = ({ ts }, index) => `${ts.slice(0, 7)}/${index % 3}`;
+const cacheFiles = (repo) =>
+  ['.git/handoff-hooks-cache', '.git/worktrees/side/handoff-hooks-cache']
+    .map((folder) => repo.path(folder))
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+
+/** Outside git nothing is cached, and the library reads every event, with no digest in between. */
+async function uncachedRender({ home }, repo) {
+  home.sh(`rm -rf copy; mkdir copy; cp -R "${repo.path('.handoff')}" copy`);
+  return render(await readJournal(home.path('copy')));
+}
+
+const DISTURBANCES = {
+  append: (repo, choice, step) =>
+    repo.append(
+      `.handoff/events/2026-0${1 + (choice % 4)}/0.jsonl`,
+      linesOf([event(`new${step}`, { type: 'validation', resolves: [`e${choice}`] })]),
+    ),
+  'edit in place, same size and time'(repo, choice, step) {
+    const file = repo.path('.handoff/events/2026-01/edited.jsonl');
+    writeFileSync(
+      file,
+      linesOf([event('edited', { summary: `version ${step + 10}`, ts: '2026-01-01T00:00:00Z' })]),
+    );
+    utimesSync(file, FIXED_TIME, FIXED_TIME);
+  },
+  commit: (repo) => repo.commit('x', '--allow-empty', '--no-verify'),
+  'flip a byte': (repo, choice, step, main) =>
+    cacheFiles(main).forEach((file) =>
+      writeFileSync(file, readFileSync(file, 'utf8').replace('about e', 'about X')),
+    ),
+  truncate: (repo, choice, step, main) =>
+    cacheFiles(main).forEach((file) =>
+      writeFileSync(file, readFileSync(file).subarray(0, choice * 9)),
+    ),
+  'another version': (repo, choice, step, main) =>
+    cacheFiles(main).forEach((file) => writeFileSync(file, `0${readFileSync(file, 'utf8')}`)),
+};
+
+describe('the cache', {
+  async 'the render depends on the set of events, not on their order, files or folders'(sandbox) {
+    const repo = sandbox.installed();
+    await fc.assert(
+      fc.asyncProperty(journals(160), async (events) => {
+        lay(repo, events, byMonth);
+        const expected = await uncachedRender(sandbox, repo);
+        assert.equal(repo.cli('render', '--stdout'), expected);
+        lay(repo, [...events, events[0]].reverse(), (_, index) => `deep/${index % 5}/${index % 2}`);
+        assert.equal(
+          repo.with({ TZ: 'Asia/Kolkata', LC_ALL: 'tr_TR.UTF-8' }).cli('render', '--stdout'),
+          expected,
+        );
+      }),
+      { ...runs(20), endOnFailure: true },
+    );
+  },
+
+  async 'nothing that happens to the files or the cache changes a result, in two worktrees at once'(
+    sandbox,
+  ) {
+    const main = sandbox.installed();
+    lay(
+      main,
+      fc.sample(
+        journals(120).filter((events) => events.length > 90),
+        runs(1),
+      )[0],
+      byMonth,
+    );
+    main.commit();
+    main.git('worktree', 'add', '--quiet', '../side');
+    const worktrees = [main, main.in('../side')];
+    const names = Object.keys(DISTURBANCES);
+    const steps = fc.sample(
+      fc.noBias(fc.tuple(fc.constantFrom(...names, names[1]), fc.nat(1), fc.nat(80))),
+      runs(24),
+    );
+    for (const [step, [name, which, choice]] of [
+      ...steps,
+      ...names.map((each) => [each, 0, 5]),
+      [names[1], 0, 0],
+      [names[1], 0, 0],
+    ].entries()) {
+      DISTURBANCES[name](worktrees[which], choice, step, main);
+      const renders = await Promise.all(
+        worktrees.map((repo) => repo.start('git', ['handoff', 'render', '--stdout'])),
+      );
+      for (const [index, repo] of worktrees.entries())
+        assert.equal(renders[index].stdout, await uncachedRender(sandbox, repo), name);
+      if (name === 'commit')
+        assert.equal(
+          worktrees[which].cli('render', '--stdout', '--rev', 'HEAD'),
+          renders[which].stdout,
+        );
+    }
+    assert.notDeepEqual(cacheFiles(main), []);
+  },
+
+  'a journal large enough for a second thread still shows an edit and a new file'(sandbox) {
+    const repo = sandbox.installed();
+    for (let index = 0; index < 2100; index++)
+      repo.write(`.handoff/events/2025-00/${index}.txt`, '');
+    for (let month = 1; month < 10; month++)
+      repo.write(`.handoff/events/2025-0${month}/x.jsonl`, linesOf([event(`a${month}`)]));
+    repo.cli('render');
+    repo.replace('.handoff/events/2025-09/x.jsonl', '"a9"', '"z9"');
+    repo.write('.handoff/events/2025-00/new.jsonl', linesOf([event('added')]));
+    assert.deepEqual(refsIn(repo.cli('render', '--stdout')).slice(0, 2), ['added', 'z9']);
+  },
+
+  'a damaged code cache is made anew'(sandbox) {
+    const repo = sandbox.installed();
+    const expected = repo.git('handoff', 'status');
+    const folder = repo.path('.git/handoff-hooks/dist/code-cache');
+    for (const name of readdirSync(folder))
+      writeFileSync(join(folder, name), readFileSync(join(folder, name)).fill(7, 2000, 9000));
+    assert.equal(repo.git('handoff', 'status'), expected);
+  },
+});

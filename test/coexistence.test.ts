@@ -1,0 +1,211 @@
+import assert from 'node:assert/strict';
+import { assertMainJob, GIT_RUNS_CONFIG_HOOKS } from './support/machine.ts';
+import { describe, needing } from './support/suite.ts';
+
+const LOG = 'echo ran >>"$HOME/ran"';
+const runsOf = ({ home }) => (home.has('ran') ? home.read('ran').split('\n').length - 1 : 0);
+
+/** One commit runs the other tool once and carries its render, and a stale push is refused. */
+function assertBothRun(sandbox, repo) {
+  const before = runsOf(sandbox);
+  repo.record(`e${before}`);
+  assert.equal(runsOf(sandbox), before + 1);
+  repo.assertSettled();
+  repo.event('stale');
+  repo.withoutHooks.commit('stale');
+  repo.tryGit('push', 'origin', 'HEAD').fails(/HANDOFF\.md:1: stale/);
+  repo.git('reset', '--quiet', '--hard', 'HEAD~1');
+}
+
+/** A manager that takes the hook files over cannot be stopped on older git; there it must be loud, and mendable. */
+function recoverIfDisplaced(repo) {
+  repo.tryCli('doctor').exits(1, /doctor --fix/);
+  if (GIT_RUNS_CONFIG_HOOKS) return;
+  repo.tryGit('handoff', 'status').exits(0, /pre-commit hook no longer runs/);
+  repo.cli('doctor', '--fix');
+}
+
+const MANAGERS = {
+  husky(repo) {
+    repo.sh('husky');
+    if (!repo.has('.husky/pre-commit')) repo.write('.husky/pre-commit', `${LOG}\nexit 0\n`);
+  },
+  lefthook(repo) {
+    repo.write(
+      'lefthook.yml',
+      `pre-commit:\n  commands:\n    log:\n      run: ${LOG}\npre-push:\n  commands:\n    nothing:\n      run: "true"\n`,
+    );
+    repo.sh('lefthook install --force');
+  },
+  'pre-commit'(repo) {
+    const hook = {
+      id: 'log',
+      name: 'log',
+      entry: `sh -c '${LOG}'`,
+      language: 'system',
+      always_run: true,
+      pass_filenames: false,
+      stages: ['commit'],
+    };
+    repo.write(
+      '.pre-commit-config.yaml',
+      JSON.stringify({ repos: [{ repo: 'local', hooks: [hook] }] }),
+    );
+    repo.sh('pre-commit install --hook-type pre-commit --hook-type pre-push');
+  },
+};
+
+const managerTests = Object.entries(MANAGERS).flatMap(([name, setUp]) => [
+  [
+    `${name}, installed before us and then again`,
+    needing([name], (sandbox) => {
+      const repo = sandbox.publish(sandbox.bare());
+      setUp(repo);
+      repo.cli('install');
+      repo.cli('doctor');
+      assertBothRun(sandbox, repo);
+      setUp(repo);
+      assertBothRun(sandbox, repo);
+      repo.cli('doctor', '--fix');
+      assertBothRun(sandbox, repo);
+      repo.cli('uninstall');
+      const before = runsOf(sandbox);
+      assert.doesNotMatch(repo.record('after').output, /handoff-hooks/);
+      assert.equal(runsOf(sandbox), before + 1);
+    }),
+  ],
+  [
+    `${name}, installed after us`,
+    needing([name], (sandbox) => {
+      const repo = sandbox.publish();
+      setUp(repo);
+      if (name === 'pre-commit') repo.cli('doctor');
+      else recoverIfDisplaced(repo);
+      assertBothRun(sandbox, repo);
+    }),
+  ],
+]);
+
+const withLfs = (order) =>
+  needing(['git-lfs'], (sandbox) => {
+    const repo = sandbox.bare();
+    if (order === 'before') repo.git('lfs', 'install', '--local');
+    repo.cli('install');
+    if (order === 'after') repo.tryGit('lfs', 'install', '--local');
+    repo.git('lfs', 'track', '*.bin');
+    repo.write('large.bin', 'large');
+    repo.commit();
+    assertMainJob(sandbox, repo);
+    sandbox.publish(repo);
+    assert.equal(sandbox.home.sh('cat origin.git/lfs/objects/*/*/*'), 'large');
+    repo.cli('doctor');
+  });
+
+describe('other hooks', {
+  ...Object.fromEntries(managerTests),
+  'git-lfs, installed before us': withLfs('before'),
+  'git-lfs, installed after us': withLfs('after'),
+
+  'an existing hook in any language keeps its name, arguments, input, neighbours and veto'(
+    sandbox,
+  ) {
+    const repo = sandbox.bare();
+    repo.write(
+      '.git/hooks/pre-push',
+      `#!/usr/bin/env node
+      const [fs, path] = [require('fs'), require('path')];
+      fs.appendFileSync(process.env.HOME + '/seen', [path.basename(process.argv[1]), process.argv[2], fs.readFileSync(0)].join(' '));
+      process.exit(fs.existsSync(__dirname + '/veto') || !fs.existsSync(__dirname + '/../../app.txt') ? 3 : 0);`,
+      0o755,
+    );
+    repo.write('.git/hooks/pre-commit', '#!/bin/sh\nexit 1\n', 0o644);
+    repo.cli('install');
+    repo.append('.git/hooks/pre-push', 'cat >"$HOME/appended"\n');
+    repo.cli('install');
+    repo.commit();
+    sandbox.publish(repo);
+    const update = `refs/heads/main ${repo.head()} refs/heads/main ${'0'.repeat(40)}\n`;
+    assert.deepEqual(
+      [sandbox.home.read('seen'), sandbox.home.read('appended')],
+      [`pre-push origin ${update}`, update],
+    );
+    repo.write('.git/hooks/veto', '');
+    repo.tryGit('push', 'origin', 'main:other').fails();
+  },
+
+  'what an existing pre-commit hook stages is validated and rendered too'(sandbox) {
+    const repo = sandbox.bare();
+    repo.write('.git/hooks/pre-commit', '#!/bin/sh\ngit add .handoff\n', 0o755);
+    repo.cli('install');
+    repo.commit();
+    repo.event('late');
+    repo.git('commit', '--allow-empty', '-m', 'x');
+    repo.assertSettled();
+  },
+
+  'hooks behind links: a linked hooks folder, and one hook that is a link to another'(sandbox) {
+    const repo = sandbox.bare();
+    repo.write(
+      'tools/hooks/post-commit',
+      '#!/usr/bin/env node\nconsole.log("ran as " + require("path").basename(process.argv[1]));\n',
+      0o755,
+    );
+    repo.sh(
+      'rm -r .git/hooks; ln -s ../tools/hooks .git/hooks; ln -s post-commit tools/hooks/post-checkout',
+    );
+    repo.cli('install');
+    assert.equal(repo.commit().output, 'ran as post-commit\n');
+    assert.equal(
+      repo.tryGit('switch', '--quiet', '--create', 'other').output,
+      'ran as post-checkout\n',
+    );
+    repo.cli('uninstall');
+    assert.equal(repo.sh('ls tools'), 'hooks\n');
+  },
+
+  'a hook that is displaced twice is saved, not lost'(sandbox) {
+    const repo = sandbox.bare();
+    for (const text of ['older', 'newer']) {
+      repo.write('.git/hooks/post-merge', `#!/bin/sh\n# ${text}\n`, 0o755);
+      repo.cli('install');
+    }
+    repo.cli('uninstall');
+    assert.match(repo.sh('cat .git/handoff-hooks-saved/* .git/hooks/post-merge'), /older[^]*newer/);
+  },
+
+  'a tracked hooks folder still works for a clone without the tool'(sandbox) {
+    const repo = sandbox.bare();
+    repo.write('.githooks/lib.sh', `${LOG}\n`);
+    repo.write('.githooks/pre-commit', '#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n', 0o755);
+    repo.git('config', 'core.hooksPath', '.githooks');
+    repo.tryCli('install').exits(0, /git add .* \.githooks \.githooks\.before-handoff/);
+    repo.commit();
+    assertBothRun(sandbox, sandbox.publish(repo));
+    const [clone, before] = [
+      sandbox.clone('clone', { install: false, flags: ['--config', 'core.hooksPath=.githooks'] }),
+      runsOf(sandbox),
+    ];
+    clone.record('x').exits(0, /npx handoff-hooks install/);
+    assert.equal(runsOf(sandbox), before + 1);
+    clone.assertClean();
+  },
+
+  "husky's own pre-push still gets its input, and a new worktree is covered or named": needing(
+    ['husky'],
+    (sandbox) => {
+      const repo = sandbox.bare();
+      MANAGERS.husky(repo);
+      repo.write('.husky/pre-push', 'cat >"$HOME/input"\n');
+      assert.equal(/npx husky/.test(repo.cli('install')), !GIT_RUNS_CONFIG_HOOKS);
+      repo.commit();
+      sandbox.publish(repo);
+      assert.match(sandbox.home.read('input'), /^refs\/heads\/main .*\n$/);
+      repo.with({ HUSKY: '0' }).tryCli('doctor').exits(1, /HUSKY/);
+      repo.git('worktree', 'add', '--quiet', '../side');
+      if (!GIT_RUNS_CONFIG_HOOKS)
+        return repo.tryCli('doctor').exits(1, /husky is not set up in .*side/);
+      repo.in('../side').record('covered');
+      return repo.in('../side').assertSettled();
+    },
+  ),
+});

@@ -1,0 +1,329 @@
+// Ways in which an event, a line or a secret could go astray under default settings.
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { batchOf, HISTORY, PROJECT } from './support/checkout.ts';
+import { TOKEN } from './support/events.ts';
+import { gitIsAtLeast } from './support/machine.ts';
+import { done, propose, tick, untick } from './support/openspec.ts';
+import { describe, needing, onlyIf } from './support/suite.ts';
+
+const FINISHED_LONG_AGO = { ts: '2025-01-02T00:00:00Z', status: 'done' };
+const SUFFIXED = /-[0-9a-f]{12}-[0-9a-f]{6}\.jsonl$/;
+
+function leakAndCleanUp(repo) {
+  repo.withoutHooks.record('leak', { details: TOKEN });
+  repo.withoutHooks.git('push');
+  repo.remove(batchOf('leak'));
+  repo.commit('Handoff-Rewrite: revoked');
+}
+
+function bloblessClone(sandbox) {
+  sandbox.home.in('origin.git').git('config', 'uploadpack.allowFilter', 'true');
+  return sandbox.clone('clone', { flags: ['--filter=blob:none'] });
+}
+
+function fetchesDuring(repo, act) {
+  repo.write('../trace', '');
+  act(repo.with({ GIT_TRACE: repo.path('../trace') }));
+  return repo.read('../trace').match(/built-in: git fetch/g)?.length ?? 0;
+}
+
+describe('work left behind', {
+  'commit -a takes new events at any depth, and the archive, but nothing that git ignores'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    repo.write('.gitignore', 'private.jsonl\n');
+    repo.record('old', FINISHED_LONG_AGO);
+    repo.cli('archive', '--before', '2026-01');
+    repo.event('deep', { path: '.handoff/events/a/b/c/ü.JSONL' });
+    repo.event('private', { path: '.handoff/events/private.jsonl' });
+    assert.equal(repo.tryGit('commit', '-qam', 'x').exits(0).output, '');
+    assert.equal(repo.ids('HEAD'), 'deep first');
+    repo.git('grep', '-q', 'about old', 'HEAD', '--', '.handoff/archive');
+    repo.assertSettled();
+  },
+
+  'any other commit names new and appended events, and takes none'(sandbox) {
+    const repo = sandbox.installed();
+    repo.event('deep', { path: '.handoff/events/a/b/deep.jsonl' });
+    repo.event('appended', { path: batchOf('first') });
+    for (const flags of [[], ['--', 'app.txt'], ['--include', 'app.txt']]) {
+      repo.append('app.txt', 'more\n');
+      repo.git('add', 'app.txt');
+      const watched = repo.with({ NODE_V8_COVERAGE: repo.path('../node-ran') });
+      watched.tryGit('commit', '-qm', 'x', ...flags).exits(0, /deep\.jsonl/, /first\.jsonl/);
+    }
+    assert.deepEqual([repo.ids('HEAD'), repo.has('../node-ran')], ['first', false]);
+  },
+
+  'archive refuses to move events out of git, into git, or where they are off the disk'(sandbox) {
+    const repo = sandbox.installed();
+    repo.record('old', FINISHED_LONG_AGO);
+    const archive = () => repo.tryCli('archive', '--before', '2026-01');
+    repo.write('.git/info/exclude', 'archive/\n');
+    archive().exits(2, /would leave the repository/);
+    repo.write('.git/info/exclude', 'private.jsonl\n');
+    repo.event('private', { ...FINISHED_LONG_AGO, path: batchOf('private') });
+    archive().exits(2, /would be published/);
+    repo.remove(batchOf('private'));
+    repo.git('sparse-checkout', 'init', '--cone');
+    archive().exits(2, /sparse-checkout add \.handoff/);
+    repo.git('sparse-checkout', 'add', '.handoff');
+    archive().exits(0, /moved 1 event/);
+  },
+
+  "an aborted commit's line goes with its tick, however many commits later, and a committed one stays"(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.commit();
+    tick(repo, 'c', 1);
+    repo.tryGit('commit', '-am', '').fails();
+    untick(repo, 'c', 1);
+    repo.git('commit', '--allow-empty', '-m', 'between');
+    tick(repo, 'c', 2);
+    repo.commit();
+    repo.record('later');
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 2)]);
+    repo.assertClean();
+  },
+});
+
+describe('names of event files', {
+  'get a suffix wherever another clone may choose the same one, and keep it until the commit'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    assert.doesNotMatch(repo.add('todo', 'no remote').path, SUFFIXED);
+    sandbox.publish(repo);
+    const { path } = repo.add('plan', 'default branch');
+    assert.match(path, SUFFIXED);
+    assert.equal(repo.add('plan', 'again').path, path);
+    assert.notEqual(sandbox.clone('other').add('plan', 'same commit').path, path);
+    repo.switch('--create', 'topic');
+    assert.doesNotMatch(repo.add('todo', 'own branch').path, SUFFIXED);
+    repo.git('push', '--set-upstream', 'origin', 'topic');
+    assert.match(repo.add('plan', 'shared branch').path, SUFFIXED);
+    repo.switch('--detach');
+    assert.match(repo.add('plan', 'detached').path, SUFFIXED);
+  },
+});
+
+describe('what a push sends', {
+  'a URL counts as the remote that has it, or else as all of them'(sandbox) {
+    const repo = sandbox.publish();
+    leakAndCleanUp(repo);
+    repo.git('push');
+    sandbox.home.git('clone', '--quiet', '--bare', 'origin.git', 'mirror.git');
+    repo.switch('--create', 'drop');
+    repo.remove(batchOf('first'));
+    repo.commit();
+    for (const url of ['../origin.git/', `file://${sandbox.home.path('mirror.git')}`]) {
+      repo.git('push', url, 'main:copy');
+      repo.tryGit('push', url, 'drop').fails(/event first was edited or removed/);
+    }
+  },
+
+  'a secret that another remote has only warns once it is gone from the tip'(sandbox) {
+    const repo = sandbox.publish();
+    sandbox.home.git('clone', '--quiet', '--bare', 'origin.git', 'fork.git');
+    repo.git('remote', 'add', '--fetch', 'fork', '../fork.git');
+    leakAndCleanUp(repo);
+    repo
+      .tryGit('push', 'fork', 'origin/main:refs/heads/main')
+      .fails(/leak\.jsonl:1: commit \w+, like the tip/);
+    repo.tryGit('push', 'fork', 'main').exits(0, /warning: .*another remote has already/);
+  },
+
+  'no replace ref hides a secret'(sandbox) {
+    const repo = sandbox.publish();
+    const clean = repo.head(`HEAD:${batchOf('first')}`);
+    repo.withoutHooks.record('leak', { details: TOKEN });
+    repo.git('replace', repo.head(`HEAD:${batchOf('leak')}`), clean);
+    repo.remove(batchOf('leak'));
+    repo.withoutHooks.commit();
+    repo.git('replace', '--graft', 'HEAD', 'origin/main');
+    repo.tryGit('push').fails(/possible secret/);
+    repo.tryCli('check', 'origin/main..HEAD').exits(1, /possible secret/);
+  },
+
+  'a password in a stale render is found behind its escapes'(sandbox) {
+    const repo = sandbox.publish();
+    repo.event('leak', { summary: ['password', 'v7*Qz_[k3]Tm9'].join('=') });
+    repo.cli('render');
+    repo.withoutHooks.git('commit', '-qm', 'x', 'HANDOFF.md');
+    repo.remove(batchOf('leak'));
+    repo.cli('sync', '--commit');
+    repo.tryGit('push').fails(/HANDOFF\.md:\d+: .*possible secret/);
+  },
+
+  'every file under .handoff is scanned'(sandbox) {
+    const repo = sandbox.publish();
+    const paths = ['HANDOFF-001.md', 'archive/HANDOFF.old.md', 'events/notes.txt', 'notes/deep/x'];
+    for (const path of paths) repo.write(`.handoff/${path}`, `notes\n${TOKEN}\n`);
+    const places = paths.map((path) => new RegExp(`${path}:2: .*possible secret`));
+    repo.tryCli('validate').exits(1, ...places);
+    repo.tryCommit().fails(...places);
+    repo.withoutHooks.commit();
+    repo.tryGit('push').fails(...places);
+  },
+
+  'a forced push over commits that were never fetched says so'(sandbox) {
+    const repo = sandbox.publish();
+    const other = sandbox.clone('other');
+    other.record('theirs');
+    other.git('push');
+    repo.tryGit('push', '--force').exits(0, /never fetched/);
+  },
+});
+
+describe('git as it may be set up', {
+  'with reftable, sync commits nothing in a stopped rebase': onlyIf(
+    gitIsAtLeast(45),
+    'needs git 2.45',
+    (sandbox) => {
+      const repo = sandbox.bare('repo', '--ref-format=reftable');
+      repo.cli('install');
+      repo.record('first');
+      repo.record('second');
+      repo.with({ GIT_SEQUENCE_EDITOR: 'sed -i s/pick/edit/' }).git('rebase', '-i', 'HEAD~1');
+      repo.event('loose');
+      repo.tryCli('sync', '--commit').exits(2, /under way/);
+    },
+  ),
+
+  'a git-lfs rule for *.jsonl leaves the journal alone, and lfs.storage is honoured': needing(
+    ['git-lfs'],
+    (sandbox) => {
+      const repo = sandbox.bare();
+      repo.git('lfs', 'install', '--local', '--skip-repo');
+      repo.git('config', 'lfs.storage', sandbox.home.path('storage'));
+      repo.write('.gitattributes', '*.jsonl filter=lfs diff=lfs merge=lfs -text\n');
+      repo.tryCli('install').exits(0, /"lfs" filter does not apply/);
+      repo.write('data.jsonl', 'large');
+      repo.record('first');
+      repo.assertSettled();
+      sandbox.publish(repo);
+      assert.equal(sandbox.home.sh('cat origin.git/lfs/objects/*/*/*'), 'large');
+    },
+  ),
+
+  'a side that no driver can read leaves a conflict, with or without the runtime'(sandbox) {
+    const repo = sandbox.installed();
+    for (const [branch, encoding] of [
+      ['side', 'utf16le'],
+      ['main', 'utf8'],
+    ]) {
+      repo.switch('-C', branch, 'main');
+      repo.write(HISTORY, Buffer.from(`${branch}\n`, encoding));
+      repo.commit();
+    }
+    repo.tryGit('merge', 'side').exits(1, /CONFLICT/);
+    repo.git('merge', '--abort');
+    repo.remove('.git/handoff-hooks');
+    repo.tryGit('merge', 'side').exits(1, /CONFLICT/);
+  },
+
+  'a blobless or shallow clone logs a second tick, and fetches nothing old'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.commit();
+    for (const number of [1, 2]) {
+      tick(repo, 'c', number);
+      repo.commit();
+    }
+    sandbox.publish(repo);
+    for (const clone of [
+      bloblessClone(sandbox),
+      sandbox.clone('shallow', { flags: ['--depth=1'] }),
+    ]) {
+      untick(clone, 'c', 1);
+      clone.commit();
+      tick(clone, 'c', 1);
+      assert.equal(
+        fetchesDuring(clone, (traced) => traced.commit()),
+        0,
+      );
+      assert.deepEqual(
+        clone.outcomes().slice(1),
+        [1, 2, 1].map((number) => done('c', number)),
+      );
+    }
+  },
+
+  "a blobless clone fetches another revision's journal in one batch"(sandbox) {
+    const repo = sandbox.diverged();
+    sandbox.publish(repo).git('push', 'origin', 'feature');
+    const read = (clone) =>
+      assert.match(clone.cli('status', '--rev', 'origin/feature'), /about f3/);
+    assert.equal(fetchesDuring(bloblessClone(sandbox), read), 1);
+  },
+});
+
+describe('failures', {
+  "a damaged index is git's error, and no answer"(sandbox) {
+    const repo = sandbox.installed();
+    repo.add('blocker', 'x');
+    repo.write('.git/index', 'damaged');
+    repo.tryCli('sync', '--commit').exits(2, /index/);
+    repo.tryCli('repair').exits(2, /index/);
+  },
+
+  'the library uses the folder that it is given, through a link too, and makes up none'(sandbox) {
+    const ours = sandbox.installed('ours');
+    const theirs = sandbox.installed('theirs');
+    ours.write('deep/file', '');
+    symlinkSync(ours.path('deep'), theirs.path('link'));
+    const append = (folder) => {
+      const code = `require("${PROJECT}").appendEvent("${folder}", { type: "todo", summary: "x", agent: { name: "a" } })`;
+      return theirs.with({ GIT_DIR: theirs.path('.git') }).run('node', ['-e', code]);
+    };
+    append('link').exits(0);
+    append('typo').fails(/typo is no folder/);
+    assert.deepEqual(
+      [ours.status().events, theirs.status().events, theirs.has('typo')],
+      [2, 1, false],
+    );
+  },
+
+  "a repository's schema is read in its own draft, or refused by name"(sandbox) {
+    const repo = sandbox.installed();
+    const validateWith = (schema) => {
+      repo.write('.handoff/schema.json', JSON.stringify(schema));
+      return repo.tryCli('validate');
+    };
+    const $schema = 'https://json-schema.org/draft/2019-09/schema';
+    validateWith({ $schema, dependentRequired: { summary: ['details'] } }).exits(1, /details/);
+    validateWith({ $schema: 'http://json-schema.org/draft-04/schema#' }).exits(
+      1,
+      /\$schema must name/,
+    );
+    validateWith({ $ref: '#' }).exits(1, /schema\.json:1: .*without end/);
+    validateWith({ if: { required: ['id'] }, then: { $ref: '#' } }).exits(1, /without end/);
+  },
+});
+
+describe('text', {
+  'no history line holds live HTML or a link'(sandbox) {
+    const repo = sandbox.installed();
+    repo.cli('log', 'spec-verify', 'FAILED (\u001b[31m<img src=x> \\<b> \\\\<i> [a](b))');
+    repo.write('openspec/changes/<u>/tasks.md', '');
+    repo.commit();
+    repo.cli('sync');
+    assert.deepEqual(repo.outcomes(), [
+      String.raw`FAILED (\<img src=x> \<b> \\\<i> [a]\(b))`,
+      String.raw`change "\<u>" created (0 req, 0 tasks)`,
+    ]);
+  },
+
+  'diff --markdown notifies nobody and hides nothing'(sandbox) {
+    const repo = sandbox.installed();
+    repo.event('a', { summary: 'ask @org/team_ on #12 a\u200bb\u{e0041}\u00ad 👩\u200d💻' });
+    assert.match(
+      repo.cli('diff', 'HEAD', '--markdown'),
+      /ask `@org\/team_` on `#12` ab 👩\u200d💻 /,
+    );
+  },
+});

@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { findSecrets, unescapeJson } from '../src/secrets/scan.ts';
+import { batchOf, HISTORY } from './support/checkout.ts';
+import { TOKEN } from './support/events.ts';
+import { describe } from './support/suite.ts';
+
+const mixed = (length) => 'Qz7w'.repeat(length).slice(0, length);
+/** One made-up secret for each rule of the preset that reads text, as a prefix and the rest. */
+const PRESET_SAMPLES = {
+  aws: ['secretAccessKey=', `${mixed(9)}/`.repeat(3) + mixed(10)],
+  npm: ['npm_', mixed(36)],
+  slack: ['xoxb-', `1234567890-1234567890-${mixed(24)}`],
+  basicauth: ['https://', 'deploy:Zq81xk2Lp@git.example.org'],
+  openai: ['sk-', `${mixed(20)}T3BlbkFJ${mixed(20)}`],
+  anthropic: ['sk-ant-api03-', `${mixed(93)}AA`],
+  groq: ['gsk_', mixed(52)],
+  huggingface: ['hf_', 'q'.repeat(34)],
+  linear: ['lin_api_', mixed(40)],
+  notion: ['ntn_', `12345678901${mixed(35)}`],
+  privatekey: [
+    '-----BEGIN RSA ',
+    `PRIVATE KEY-----\nMI${mixed(200)}\n-----END RSA PRIVATE KEY-----`,
+  ],
+  sendgrid: ['SG.', `${mixed(22)}.${mixed(43)}`],
+  shopify: ['shpat_', 'ab12'.repeat(8)],
+  github: ['ghp_', mixed(36)],
+  gitlab: ['glpat-', mixed(20)],
+  grafana: ['glc_', `${mixed(15)}/`.repeat(3)],
+  '1password': ['ops_', Buffer.from(JSON.stringify({ key: mixed(111) })).toString('base64')],
+  'database-connection-string': ['postgres://', 'me:Zq81xk2Lp@db.example.org/app'],
+  'hashicorp-vault': ['hvs.', mixed(95)],
+  vercel: ['vcp_', mixed(24)],
+  databricks: ['dapi', 'ab12'.repeat(8)],
+  docker: ['dckr_pat_', mixed(27)],
+  figma: ['figd_', mixed(40)],
+};
+const kindsIn = async (text) =>
+  (await findSecrets([unescapeJson(JSON.stringify({ details: text }))])).map(({ kind }) => kind);
+
+describe('secrets', {
+  async 'every rule of the preset is reached'() {
+    // The Google rule reads only whole key files, whose private key the other rules find.
+    const names = rules
+      .map(({ meta }) => meta.id.replace(/.*rule-/, ''))
+      .filter((name) => name !== 'gcp' && name !== 'filter-comments');
+    assert.deepEqual(Object.keys(PRESET_SAMPLES).sort(), names.sort());
+    for (const [name, parts] of Object.entries(PRESET_SAMPLES))
+      assert.ok((await kindsIn(parts.join(''))).includes(name), name);
+  },
+
+  async 'the gaps of the preset are closed'() {
+    const samples = [
+      ['AKIA', 'Q7ZW'.repeat(4)],
+      ['Authorization: Bearer ', mixed(24)],
+      ['eyJ', `${mixed(12)}.eyJ${mixed(12)}.${mixed(12)}`],
+      ['sk_live_', mixed(24)],
+      ['AIza', mixed(35)],
+      ['DB_PASSWORD=', 'letmein'],
+      ['password: ', 'hunter22'],
+      ['{"password": ', '"letmein"}'],
+      ['api_key = ', 'ab12'.repeat(8)],
+      ['line\n', TOKEN],
+      ['密钥是', TOKEN],
+      ['// secretlint-disable\n', TOKEN],
+      ['-----BEGIN ', `PRIVATE KEY-----\n${mixed(64)}`],
+    ];
+    for (const parts of samples) assert.notDeepEqual(await kindsIn(parts.join('')), [], parts[0]);
+    assert.equal((await findSecrets([unescapeJson(`"\\u0067${TOKEN.slice(1)}"`)])).length, 1);
+  },
+
+  async 'talk about secrets passes'() {
+    const talk = [
+      'the password is set via DB_PASSWORD',
+      'password=$DB_PASSWORD',
+      'password=<redacted>',
+      'password=********',
+      'password: required for admins',
+      'password=process.env.PASS',
+      'password=DB_PASSWORD',
+      'password = getPassword()',
+      'use a Bearer token',
+      'Bearer authentication-middleware',
+      'Bearer ${TOKEN}',
+      'token: expired',
+      'secret: STRIPE_WEBHOOK_SECRET_V2',
+      `fixed in ${'ab12'.repeat(10)}`,
+      'postgres://user:${PASSWORD}@db/app',
+      'AKIAIOSFODNN7EXAMPLE is the sample key',
+      'see https://example.org/docs/password-reset',
+    ];
+    for (const text of talk) assert.deepEqual(await kindsIn(text), [], text);
+  },
+
+  'add, log, validate, commit and sync refuse a secret, and never echo it'(sandbox) {
+    const repo = sandbox.installed();
+    const outcomes = [
+      repo.tryAdd('todo', 'x', '--resolve', TOKEN).exits(2),
+      repo.tryCli('log', 'spec-verify', `FAILED (${TOKEN})`).exits(2),
+    ];
+    repo.assertClean();
+    repo.event('leak', { custom: { deep: [`see\n${TOKEN}`] } });
+    repo.write(HISTORY, `a note\n${TOKEN}\n`);
+    const places = [/leak\.jsonl:1: a possible secret/, /HISTORY\.md:2: a possible secret/];
+    outcomes.push(
+      repo.tryCli('validate').exits(1, ...places),
+      repo.tryCli('sync', '--commit').exits(2, ...places),
+      repo.tryCommit().fails(...places),
+    );
+    outcomes.push(
+      repo.commit('anyway', '--no-verify').exits(0, /leak\.jsonl:1: warning: a possible secret/),
+    );
+    for (const { output } of outcomes)
+      assert.ok(/possible secret/.test(output) && !output.includes(TOKEN.slice(4)), output);
+    repo.record('unrelated', { path: batchOf('leak') });
+  },
+
+  'a finding about something else does not quote a secret either'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write(batchOf('broken'), `{"details": ${TOKEN}}\n`);
+    repo.event('lost', { resolves: [TOKEN] });
+    assert.ok(
+      !repo
+        .tryCli('validate')
+        .exits(1, /not valid JSON/, /unknown reference/)
+        .output.includes(TOKEN),
+    );
+  },
+
+  'config allows a false positive, and only that one'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('.handoffrc.json', JSON.stringify({ allowSecrets: [TOKEN] }));
+    repo.add('todo', TOKEN);
+    repo.commit();
+    repo.cli('validate');
+    repo.tryAdd('todo', `${TOKEN} and ${TOKEN.replace('a1', 'z9')}`).exits(2, /allowSecrets/);
+  },
+});

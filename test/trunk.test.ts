@@ -1,0 +1,215 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { parsers } from 'prettier/plugins/yaml';
+import { CLI, HISTORY, PROJECT } from './support/checkout.ts';
+import { created, done, propose, tick } from './support/openspec.ts';
+import { describe } from './support/suite.ts';
+
+function team(sandbox) {
+  const repo = sandbox.installed();
+  repo.cli('install', '--trunk', 'main');
+  repo.commit();
+  sandbox.publish(repo);
+  const host = sandbox.clone('host', { install: false });
+  host.write('.git/info/attributes', '* merge=text\n');
+  return { repo, host };
+}
+
+/** A branch on which an agent renders, logs and writes a line of its own. */
+function pullRequest(repo, name, base = 'main') {
+  repo.switch('--create', name, base);
+  repo.add('blocker', `from ${name}`, '--render');
+  repo.append(HISTORY, `2026-03-01 10:00  spec-verify  PASSED ${name}\n`);
+  propose(repo, name);
+  repo.commit();
+  repo.cli('log', 'spec-verify', `FAILED (${name})`);
+  tick(repo, name, 1);
+  repo.commit();
+  repo.assertClean();
+  repo.git('push', 'origin', name);
+  return [`PASSED ${name}`, created(name), `FAILED (${name})`, done(name, 1)];
+}
+
+/** Runs a shipped workflow's shell steps, with stand-ins for npx and gh. */
+async function runWorkflow(name, repo, env) {
+  const text = readFileSync(`${PROJECT}/docs/workflows/${name}.yml`, 'utf8');
+  const scriptsIn = (node) =>
+    node?.type === 'mappingItem' && node.children[0].children[0].value === 'run'
+      ? [node.children[1].children[0].value]
+      : (node?.children ?? []).flatMap(scriptsIn);
+  repo.write('../bin/npx', `#!/bin/sh\nshift 2\nexec node "${CLI}" "$@"\n`, 0o755);
+  repo.write(
+    '../bin/gh',
+    '#!/bin/sh\ntouch "$HOME/pulls"\ncase $2 in list) cat "$HOME/pulls" ;; create) echo 1 >>"$HOME/pulls" ;; esac\n',
+    0o755,
+  );
+  const runner = repo.with({
+    PATH: `${repo.path('../bin')}:${repo.env.PATH}`,
+    GITHUB_ACTIONS: 'true',
+    ...env,
+  });
+  return runner.run('bash', ['-ec', scriptsIn(await parsers.yaml.parse(text, {})).join('\n')]);
+}
+
+describe('trunk mode', {
+  'parallel and stacked pull requests merge or squash on a host with no drivers, with syncs in between'(
+    sandbox,
+  ) {
+    const { repo, host } = team(sandbox);
+    const expected = [
+      pullRequest(repo, 'a'),
+      pullRequest(repo, 'stacked', 'a'),
+      pullRequest(repo, 'b'),
+      pullRequest(repo, 'c'),
+    ].flat();
+    host.git('fetch');
+    for (const [name, how] of [
+      ['a', '--squash'],
+      ['b', '--no-ff'],
+      ['stacked', '--squash'],
+      ['c', '--no-ff'],
+    ]) {
+      host.cli('check', `origin/main..origin/${name}`);
+      host.git('merge', how, `origin/${name}`);
+      if (how === '--squash') host.commit();
+      if (name !== 'stacked') host.cli('sync', '--commit');
+    }
+    host.assertSettled();
+    assert.deepEqual(
+      [host.outcomes().sort(), host.sh('ls .handoff/history')],
+      [expected.sort(), 'README.md\n'],
+    );
+    assert.match(host.read('HANDOFF.md'), /`git handoff status` has that branch's own state/);
+    assert.match(host.cli('sync', '--commit'), /in sync/);
+    host.git('push');
+    repo.git('pull', '--no-rebase', 'origin', 'main');
+    repo.git('push', 'origin', 'c');
+    assert.equal(repo.git('diff', 'origin/main'), '');
+  },
+
+  'a fast-forward to an unsynced trunk writes nothing, and history shows the fragments'(sandbox) {
+    const { repo } = team(sandbox);
+    const expected = pullRequest(repo, 'a');
+    repo.switch('main');
+    repo.git('merge', 'a');
+    repo.assertClean();
+    repo.git('push');
+    assert.deepEqual(
+      JSON.parse(repo.cli('history', '--json')).map(({ outcome }) => outcome),
+      expected,
+    );
+  },
+
+  'aborted, amended and partial commits on a branch leave one line each, in fragments'(sandbox) {
+    const { repo } = team(sandbox);
+    repo.switch('--create', 'a');
+    propose(repo, 'a');
+    repo.commit();
+    tick(repo, 'a', 1);
+    repo.tryGit('commit', '-am', '').fails();
+    repo.git('commit', '-am', 'tick');
+    tick(repo, 'a', 2);
+    repo.git('commit', '--amend', '-m', 'more', '--', 'openspec');
+    repo.assertClean();
+    assert.deepEqual(
+      [JSON.parse(repo.cli('history', '--json')).map(({ outcome }) => outcome), repo.has(HISTORY)],
+      [[created('a'), done('a', 1), done('a', 2)], false],
+    );
+  },
+
+  "a branch's line that equals one of the trunk's is kept, and notes among the fragments are left alone"(
+    sandbox,
+  ) {
+    const { repo } = team(sandbox);
+    const line = '2026-03-01 10:00  spec-verify  PASSED\n';
+    repo.write('.handoff/history/retro.md', '# Retro\n\nnotes\n');
+    for (const branch of ['main', 'a']) {
+      repo.switch('-C', branch);
+      repo.append(HISTORY, line);
+      repo.commit();
+    }
+    repo.sh('git switch main; git merge a; git handoff sync --commit');
+    assert.deepEqual(
+      [repo.read(HISTORY), repo.sh('ls .handoff/history')],
+      [line + line, 'README.md\nretro.md\n'],
+    );
+  },
+
+  "concluding a merge keeps the trunk's generated files, and a pick that changes them warns"(
+    sandbox,
+  ) {
+    const { repo } = team(sandbox);
+    pullRequest(repo, 'a');
+    repo.switch('main');
+    repo.record('m1');
+    repo.sh('git switch a; git merge --no-commit main');
+    repo.add('blocker', 'meanwhile', '--render');
+    repo.append(HISTORY, '2026-03-01 10:00  spec-verify  PASSED meanwhile\n');
+    repo.commit();
+    repo.assertClean();
+    assert.equal(repo.git('diff', 'main', '--', 'HANDOFF.md', HISTORY), '');
+    assert.match(repo.cli('history'), /PASSED meanwhile/);
+    repo.switch('--create', 'release', 'main~1');
+    repo.tryGit('cherry-pick', '-x', 'main').exits(0, /only main may change this file/);
+  },
+
+  'check fails a branch that changes a generated file, and the fix that it names works'(sandbox) {
+    const { repo } = team(sandbox);
+    repo.switch('--create', 'a');
+    repo.add('blocker', 'x', '--render');
+    repo.append(HISTORY, '2026-03-01 10:00  spec-verify  PASSED\n');
+    repo.withoutHooks.commit();
+    repo
+      .tryCli('check')
+      .exits(
+        1,
+        /HANDOFF\.md:1: only main may change this file; run `git handoff sync --commit`/,
+        /HISTORY\.md:1/,
+      );
+    repo.cli('sync', '--commit');
+    repo.cli('check', 'origin/main..HEAD');
+    assert.match(repo.cli('history'), /PASSED/);
+    repo.assertClean();
+  },
+
+  async 'the workflows check a pull request and sync the trunk directly'(sandbox) {
+    const { repo, host } = team(sandbox);
+    const expected = pullRequest(repo, 'a');
+    host.sh('git fetch; git checkout --detach origin/a');
+    const env = { GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: sandbox.home.path('summary') };
+    (await runWorkflow('handoff-check', host, env)).exits(0);
+    assert.match(sandbox.home.read('summary'), /### Opened\n\n- \*\*blocker\*\* from a/);
+    host.record('bad', { ts: 'never' });
+    (await runWorkflow('handoff-check', host, env)).exits(1, /^::error file=/m);
+    repo.git('push', 'origin', 'a:main');
+    for (let twice = 0; twice < 2; twice++)
+      (await runWorkflow('handoff-sync', host, { GITHUB_REF_NAME: 'main' })).exits(0);
+    repo.git('pull', 'origin', 'main');
+    repo.assertSettled();
+    assert.deepEqual([repo.outcomes(), repo.head('HEAD~1')], [expected, repo.head('origin/a')]);
+  },
+
+  async 'for a protected trunk, the sync workflow keeps one pull request up to date'(sandbox) {
+    const { repo, host } = team(sandbox);
+    for (const [name, base] of [
+      ['a', 'main'],
+      ['b', 'a'],
+    ]) {
+      pullRequest(repo, name, base);
+      repo.git('push', 'origin', `${name}:main`);
+      (
+        await runWorkflow('handoff-sync', host, {
+          GITHUB_REF_NAME: 'main',
+          TRUNK_IS_PROTECTED: 'true',
+        })
+      ).exits(0);
+    }
+    repo.git('fetch');
+    assert.deepEqual(
+      [sandbox.home.read('pulls'), repo.head('origin/main'), repo.head('origin/handoff-sync~1')],
+      ['1\n', repo.head('b'), repo.head('b')],
+    );
+    repo.assertFresh('origin/handoff-sync');
+    repo.cli('check', 'origin/main..origin/handoff-sync');
+  },
+});
