@@ -3,38 +3,59 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The folders of src/, from the bottom up. Each may import only from those on earlier rows and from itself. */
+const PURE_LAYERS = [['core'], ['journal', 'history', 'secrets'], ['render', 'merge']];
 const LAYERS = [
-  ['core'],
-  ['journal', 'history', 'secrets'],
-  ['render', 'merge'],
+  ...PURE_LAYERS,
   ['repo'],
-  ['read'],
-  ['judge'],
-  ['write'],
-  ['install', 'terminal'],
+  ['cache'],
+  ['store'],
+  ['branches', 'handoff-file', 'history-log', 'merge-sides', 'archive'],
+  ['checks', 'recording', 'trunk'],
+  ['commit', 'repair', 'install'],
+  ['operations', 'terminal'],
   ['commands', 'hooks', 'drivers'],
 ];
-const PURE_LAYERS = 3;
 
-const importRules = LAYERS.flatMap((row, level) =>
-  row.map((folder) => {
-    const above = LAYERS.slice(level)
-      .flat()
-      .filter((other) => other !== folder)
-      .map((other) => `../${other}/*`);
-    const effects = level < PURE_LAYERS ? ['node:fs', 'node:child_process'] : [];
-    return {
-      files: [`src/${folder}/**`],
-      rules: { 'no-restricted-imports': ['error', { patterns: [...above, ...effects] }] },
-    };
-  }),
-);
+function importRule(folder, level) {
+  const others = LAYERS.slice(level)
+    .flat()
+    .filter((other) => other !== folder);
+  const patterns = others.map((other) => `../${other}/*`);
+  if (level < PURE_LAYERS.length) patterns.push('node:fs');
+  if (folder !== 'repo') patterns.push('node:child_process');
+  return {
+    files: [`src/${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+const GIT_CALL = {
+  selector: 'CallExpression[callee.property.name=/^(git|askGit|tryGit)$/]',
+  message: 'Git plumbing belongs in src/repo/.',
+};
+const AMBIENT_STATE = {
+  selector:
+    "MemberExpression[object.name='process'][property.name='env'], NewExpression[callee.name='Date'][arguments.length=0]",
+  message: 'Take the environment and the clock from the repository.',
+};
+const HARD_TO_READ = [
+  {
+    selector: 'VariableDeclarator[id.type="ArrayPattern"][init.type="ArrayExpression"]',
+    message: 'Declare each value on its own.',
+  },
+  {
+    selector: ':not(ExpressionStatement, ForStatement) > AssignmentExpression',
+    message: 'Give an assignment a statement of its own.',
+  },
+];
 
 export default [
   { ignores: ['dist', '.generated', '**/node_modules'] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
-  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['src/**/*.ts'] })),
+  { files: ['**/*.{js,cjs,ts}'], languageOptions: { globals: globals.node } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
+  // Nothing type-checks these, so the linter must find undefined names.
+  { files: ['test/**/*.ts', 'bench/**/*.ts'], rules: { 'no-undef': 'error' } },
   {
     files: ['src/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
@@ -43,7 +64,13 @@ export default [
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
       '@typescript-eslint/await-thenable': 'error',
+      'no-nested-ternary': 'error',
+      'no-restricted-syntax': ['error', ...HARD_TO_READ, GIT_CALL, AMBIENT_STATE],
     },
   },
-  ...importRules,
+  {
+    files: ['src/{repo,terminal,build}/**', 'src/{cli,main}.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...HARD_TO_READ] },
+  },
+  ...LAYERS.flatMap((row, level) => row.map((folder) => importRule(folder, level))),
 ];

@@ -2,8 +2,19 @@
 # Sourced by every entry point, each of which lies one folder below the runtime's own.
 home=${0%/*}/.. also=''
 
-# The exit codes of src/core/hook-codes.ts.
-STOP=10 PASS_ON=11
+# shellcheck source=dist/hook-table.sh
+. "$home/dist/hook-table.sh"
+
+trace() { :; }
+timed() { "$@"; }
+# shellcheck source=hooks/trace.sh
+[ "${HANDOFF_TRACE:-0}" = 0 ] || . "$home/hooks/trace.sh"
+
+# Ends a hook that has nothing to do, for the reason given.
+skip() {
+  trace "nothing to do: $*"
+  exit 0
+}
 
 say() { printf 'handoff-hooks: %s\n' "$*" >&2; }
 
@@ -13,11 +24,6 @@ is_read_only() { case ${HANDOFF_READONLY-} in '' | 0 | [Ff][Aa][Ll][Ss][Ee]) ret
 find_git_dir() {
   git_dir=${GIT_DIR:-.git}
   [ -d "$git_dir" ] || git_dir=$(git rev-parse --git-dir)
-}
-
-# Runs a git command on just the paths that are our business, and on $also.
-on_our_paths() {
-  git "$@" -- .handoff HANDOFF.md .handoffrc.json .handoffrc.yaml openspec/changes openspec/PLAN.md ${also:+"$also"}
 }
 
 has_handoff_folder() { git rev-parse --quiet --verify "$1:.handoff" >/dev/null; }
@@ -33,7 +39,7 @@ find_node() {
 # Extra certificates double Node's start-up, and NODE_OPTIONS may load code from the working tree.
 run_runtime() {
   unset NODE_EXTRA_CA_CERTS NODE_OPTIONS
-  "$node" "$home/dist/cli.cjs" "$@"
+  timed "$node" "$home/dist/cli.cjs" "$@"
 }
 
 run_hook() {
@@ -50,7 +56,7 @@ answer_probe() {
 }
 
 begin_hook() {
-  [ "${HANDOFF_HOOKS-}" != 0 ] || exit 0
+  [ "${HANDOFF_HOOKS-}" != 0 ] || skip "HANDOFF_HOOKS is 0"
   answer_probe
 }
 

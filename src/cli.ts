@@ -3,50 +3,60 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import type * as Main from './main.js';
 import { readChecksummed, writeChecksummed } from './repo/checksummed-files.js';
+import { isSwitchedOn } from './repo/surroundings.js';
 
+interface Bundle {
+  exports: unknown;
+}
 type Wrapper = (
-  module: { exports: unknown },
+  module: Bundle,
   exports: unknown,
   require: (id: string) => unknown,
   filename: string,
   folder: string,
 ) => void;
 
+const CODE_CACHE = `${__dirname}/code-cache`;
 const args = process.argv.slice(2);
 const command = /^[a-z-]+$/.exec(args[0] ?? '')?.[0] ?? '';
-const CODE_CACHE = `${__dirname}/code-cache`;
 const uncached = new Map<string, Script>();
-const loaded = new Map<string, { exports: unknown }>();
+const loaded = new Map<string, Bundle>();
 
+function compile(filename: string, name: string): Wrapper {
+  // A cache holds just the functions that had run when it was made, so each command has its own.
+  const cacheName = `${name}.${command}.${process.version}`;
+  const cachedData = readChecksummed(CODE_CACHE, cacheName);
+  const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) uncached.set(cacheName, script);
+  return script.runInThisContext() as Wrapper;
+}
+
+/** Stands in for `require`. */
 function load(id: string): unknown {
   if (!id.startsWith('./')) return module.require(id);
   const known = loaded.get(id);
   if (known) return known.exports;
-  const filename = `${__dirname}/${id.slice(2)}`;
-  // A cache holds just the functions that had run when it was made, so each command has its own.
-  const name = `${id.slice(2)}.${command}.${process.version}`;
-  const cachedData = readChecksummed(CODE_CACHE, name);
-  const script = new Script(
-    `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`,
-    { filename, cachedData },
-  );
-  if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
-  const instance = { exports: {} };
-  loaded.set(id, instance);
-  (script.runInThisContext() as Wrapper)(instance, instance.exports, load, filename, __dirname);
-  return instance.exports;
+  const name = id.slice('./'.length);
+  const filename = `${__dirname}/${name}`;
+  const bundle = { exports: {} };
+  loaded.set(id, bundle);
+  compile(filename, name)(bundle, bundle.exports, load, filename, __dirname);
+  return bundle.exports;
+}
+
+function saveCodeCache(): void {
+  if (uncached.size === 0 || isSwitchedOn(process.env.HANDOFF_READONLY)) return;
+  // `uninstall` may just have removed this very folder.
+  if (!existsSync(__filename)) return;
+  for (const [name, script] of uncached)
+    writeChecksummed(CODE_CACHE, name, () => script.createCachedData());
 }
 
 // Should Node run out of work before the command ends, that must not pass for success.
 process.exitCode = 2;
-const bundle = existsSync(`${__dirname}/main-${command}.cjs`)
-  ? `./main-${command}.cjs`
-  : './main.cjs';
-void (load(bundle) as typeof Main).main(args).then((exitCode) => {
-  // `uninstall` may just have removed this very folder.
-  if (exitCode === 0 && uncached.size > 0 && existsSync(__filename))
-    for (const [name, script] of uncached)
-      writeChecksummed(CODE_CACHE, name, () => script.createCachedData());
+void (load('./main.cjs') as typeof Main).main(args).then((exitCode) => {
+  if (exitCode === 0) saveCodeCache();
   // All output is written by now, and an orderly shutdown would only take time.
   process.exit(exitCode);
 });

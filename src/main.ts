@@ -1,10 +1,12 @@
+// Finds the command, hook or driver that a command line names, and turns failures into messages.
 import { existsSync } from 'node:fs';
 import { type Command, table } from './commands/command.js';
-import { errorCode, errorMessage, Refusal } from './core/errors.js';
+import { errorCode, errorMessage, Refusal, UsageError } from './core/errors.js';
 import { RUNTIME_FOLDER } from './core/layout.js';
 import { type Repository, withRepository } from './repo/repository.js';
-import { printVerdict } from './terminal/findings.js';
-import { clearProgress, nameProgram, note, print, terminal } from './terminal/output.js';
+import { isSwitchedOn, type Listener } from './repo/surroundings.js';
+import { printVerdict, warn } from './terminal/findings.js';
+import { clearProgress, nameProgram, note, print, progress } from './terminal/output.js';
 
 type Lazy<T> = Map<string, () => Promise<{ default: T }>>;
 
@@ -40,55 +42,77 @@ const ENTRY_POINTS: Lazy<(repo: Repository, args: readonly string[]) => Promise<
   ['merge-handoff-history', () => import('./drivers/history.js')],
 ]);
 
-async function overview(): Promise<string[]> {
+async function printOverview(): Promise<void> {
   const rows = await Promise.all(
     [...COMMANDS].map(async ([name, load]) => [name, (await load()).default.summary] as const),
   );
-  return [
+  print([
     'Usage: git handoff <command> [options]    (before install: npx handoff-hooks <command>)',
     '',
     ...table(rows),
     '',
     '`git handoff <command> --help` has the options and examples.',
-  ];
+  ]);
 }
 
-async function dispatch(repo: Repository, [name, ...args]: readonly string[]): Promise<number> {
-  const entryPoint = ENTRY_POINTS.get(name ?? '');
+async function runCommand(
+  repo: Repository,
+  name: string,
+  args: readonly string[],
+): Promise<number> {
+  const load = COMMANDS.get(name);
+  if (!load) throw new UsageError(`unknown command "${name}"; \`git handoff help\` lists them`);
+  return (await load()).default.execute(repo, name, args);
+}
+
+async function dispatch(
+  repo: Repository,
+  [name = '', ...args]: readonly string[],
+): Promise<number> {
+  const entryPoint = ENTRY_POINTS.get(name);
   if (entryPoint) return (await entryPoint()).default(repo, args);
-  if (!repo.inGit || !existsSync(`${repo.gitFolders.common}/${RUNTIME_FOLDER}`))
-    nameProgram('npx handoff-hooks');
-  if (name === 'help' && args[0]) return dispatch(repo, [args[0], '--help']);
-  const command = COMMANDS.get(name ?? '');
-  if (name && command) return (await command()).default.execute(repo, name, args);
-  if (name && !['help', '--help', '-h', '--version'].includes(name))
-    throw new Refusal(`unknown command "${name}"; \`git handoff help\` lists them`);
-  print(name === '--version' ? `handoff-hooks ${VERSION}` : await overview());
-  return name ? 0 : 2;
+  const isInstalled = repo.inGit && existsSync(`${repo.gitFolders.common}/${RUNTIME_FOLDER}`);
+  if (!isInstalled) nameProgram('npx handoff-hooks');
+  if (name === '--version') {
+    print(`handoff-hooks ${VERSION}`);
+    return 0;
+  }
+  if (name === 'help' && args[0]) return runCommand(repo, args[0], ['--help']);
+  if (!['', 'help', '--help', '-h'].includes(name)) return runCommand(repo, name, args);
+  await printOverview();
+  return name === '' ? 2 : 0;
 }
 
-async function report(error: unknown): Promise<void> {
+function report(error: unknown): void {
   if (error instanceof Refusal)
-    await printVerdict('stderr', { errors: [...error.findings], warnings: [] });
-  const isExpected = error instanceof Refusal || /^E[A-Z]+$/.test(errorCode(error) ?? '');
-  note(
-    isExpected
-      ? errorMessage(error)
-      : `this is a bug; please report it:\n${error instanceof Error ? error.stack : String(error)}`,
-  );
+    printVerdict('stderr', { errors: [...error.findings], warnings: [] });
+  const isSystemError = /^E[A-Z]+$/.test(errorCode(error) ?? '');
+  if (error instanceof Refusal || isSystemError) note(errorMessage(error));
+  else
+    note(
+      `this is a bug; please report it:\n${error instanceof Error ? error.stack : String(error)}`,
+    );
+}
+
+function terminalListener(): Listener {
+  const isTracing = isSwitchedOn(process.env.HANDOFF_TRACE);
+  const trace = (message: string): void => {
+    if (isTracing) note(`trace: ${message}`);
+  };
+  return { note, warn, progress, trace };
 }
 
 /** Runs one command line and resolves to its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
+  const surroundings = {
+    env: process.env,
+    listener: terminalListener(),
+    isInHook: ENTRY_POINTS.has(args[0] ?? ''),
+  };
   try {
-    const surroundings = {
-      env: process.env,
-      listener: terminal,
-      isInHook: ENTRY_POINTS.has(args[0] ?? ''),
-    };
     return await withRepository(process.cwd(), (repo) => dispatch(repo, args), surroundings);
   } catch (error) {
-    await report(error);
+    report(error);
     return 2;
   } finally {
     clearProgress();

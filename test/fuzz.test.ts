@@ -10,7 +10,7 @@ import { formatInstant, instantOf } from '../src/journal/timestamp.ts';
 import { mergeEvents } from '../src/merge/events.ts';
 import { mergeHistory } from '../src/merge/history.ts';
 import { originOf } from '../src/render/freshness.ts';
-import { renderHandoff } from '../src/render/markdown.ts';
+import { handoffMarkdown } from '../src/render/markdown.ts';
 import { event, eventLine, runs } from './support/events.ts';
 import { journalOf } from './support/pure.ts';
 import { describe } from './support/suite.ts';
@@ -53,7 +53,7 @@ describe('fuzzing', {
           entries.length + findings.filter(({ rule }) => rule === 'invalid').length,
           bytes.subarray(0, 8).includes(0) ? 1 : lines,
         );
-        assert.equal(originOf(renderHandoff({ ...journalOf([]), entries })), 'generated');
+        assert.equal(originOf(handoffMarkdown({ ...journalOf([]), entries })), 'generated');
       }),
       runs(3000),
     );
@@ -123,7 +123,11 @@ describe('fuzzing', {
           );
           for (const state of parsePlan(plan.toString()).values()) assert.match(state, /^\S+$/);
           for (const line of log.toString().split('\n'))
-            assert.ok(statementsOf(line).every((statement) => statement.line === line && statement.key.length > 0));
+            assert.ok(
+              statementsOf(line).every(
+                (statement) => statement.line === line && statement.key.length > 0,
+              ),
+            );
         },
       ),
       runs(3000),

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { format } from 'prettier';
 import { parsers } from 'prettier/plugins/markdown';
 import { isFresh, originOf } from '../src/render/freshness.ts';
-import { renderHandoff } from '../src/render/markdown.ts';
+import { handoffMarkdown } from '../src/render/markdown.ts';
 import { refsIn } from './support/checkout.ts';
 import { event, runs } from './support/events.ts';
 import { helperRender } from './support/helper-render.ts';
@@ -43,7 +43,7 @@ describe('HANDOFF.md', {
   async 'any text stays text, and Prettier leaves the file alone'() {
     await fc.assert(
       fc.asyncProperty(hostileText, hostileText, async (text, name) => {
-        const markdown = renderHandoff(
+        const markdown = handoffMarkdown(
           journalOf([
             event('a', {
               summary: text,
@@ -74,7 +74,7 @@ describe('HANDOFF.md', {
   },
 
   'the sections stand in their fixed order'() {
-    assert.deepEqual(renderHandoff(journalOf([])).match(/^#.*/gm), [
+    assert.deepEqual(handoffMarkdown(journalOf([])).match(/^#.*/gm), [
       '# Handoff',
       '## Latest state by active branch / worktree',
       '## Active work',
@@ -88,7 +88,7 @@ describe('HANDOFF.md', {
   },
 
   'the overview leads with a real blocker and its action, and a closed event says so'() {
-    const markdown = renderHandoff(
+    const markdown = handoffMarkdown(
       journalOf([
         event('real', { next_actions: ['unlock it'] }),
         event('q', { type: 'question', next_actions: ['tidy up'] }),
@@ -107,7 +107,7 @@ describe('HANDOFF.md', {
       event('hidden', { git: { branch: 'x' } }),
       event('close', { type: 'status', git: { branch: 'x' }, context_status: 'closed' }),
     ];
-    const markdown = renderHandoff(
+    const markdown = handoffMarkdown(
       journalOf([...closed, ...Array.from({ length: 57 }, (_, index) => event(`b${index}`))]),
     );
     assert.equal(refsIn(markdown).length, 50);
@@ -118,12 +118,12 @@ describe('HANDOFF.md', {
 
   'fresh means the same journal and no edit, whatever the line endings or the limit'() {
     const journal = journalOf([event('a'), event('b')]);
-    const markdown = renderHandoff(journal);
+    const markdown = handoffMarkdown(journal);
     for (const text of [
       markdown,
       markdown.replaceAll('\n', '\r\n'),
       `${markdown}\n\n`,
-      renderHandoff(journal, 1),
+      handoffMarkdown(journal, 1),
     ])
       assert.ok(isFresh(text, journal));
     assert.ok(!isFresh(markdown, { ...journal, fingerprint: '1' }));

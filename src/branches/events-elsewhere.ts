@@ -1,17 +1,17 @@
-import { mapInBatches } from '../core/collections.js';
+import { mapInChunks } from '../core/collections.js';
 import { ARCHIVE_FOLDER, EVENTS_FOLDER, isEventFile } from '../core/layout.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import type { Entry } from '../journal/entry.js';
 import { parseBatch } from '../journal/parse.js';
 import { applyReferences } from '../journal/references.js';
-import { diffCommits, mergeBases } from '../repo/commits.js';
+import { commitGraph, diffCommits, mergeBases } from '../repo/commits.js';
 import { diskSnapshot } from '../repo/disk.js';
-import { commitOf } from '../repo/head.js';
+import { commitOf, listRefs } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { changeSnapshots, treeSnapshot } from '../repo/tree.js';
 import { uncommittedEventFiles } from '../repo/working-tree.js';
 import { type Worktree, worktreesOf } from '../repo/worktrees.js';
-import { entriesUnder } from '../store/lookup.js';
+import { entriesUnder, entriesWithIds } from '../store/lookup.js';
 
 /** Only what `after` adds, so that an event which was reverted or archived here does not come back from an older branch. */
 async function addedEntries(
@@ -23,7 +23,7 @@ async function addedEntries(
     parseBatch(path, (await snapshot.read(path).catch(ignoreUnreadable)) ?? Buffer.alloc(0))
       .entries;
   return (
-    await mapInBatches(paths.filter(isEventFile), 256, async (path) => {
+    await mapInChunks(paths.filter(isEventFile), 256, async (path) => {
       const old = new Set((await entriesOf(before, path)).map((entry) => entry.id));
       return (await entriesOf(after, path)).filter((entry) => !old.has(entry.id));
     })
@@ -36,14 +36,8 @@ async function meetingPoints(
   head: string | undefined,
   tips: readonly string[],
 ): Promise<Map<string, string[]>> {
-  const input = [...tips, ...(head ? [`^${head}`] : [])]
-    .map((revision) => `${revision}\n`)
-    .join('');
   const points = new Map<string, string[]>();
-  for (const line of (
-    await repo.git(['rev-list', '--topo-order', '--reverse', '--parents', '--stdin'], { input })
-  ).split('\n')) {
-    const [commit = '', ...parents] = line.split(' ');
+  for (const [commit, parents] of await commitGraph(repo, tips, head ? [head] : [])) {
     // Two are enough to tell that git must be asked which is the merge base.
     points.set(
       commit,
@@ -55,16 +49,14 @@ async function meetingPoints(
 
 async function branchEntries(repo: Repository, worktrees: readonly Worktree[]): Promise<Entry[]> {
   const head = await commitOf(repo, 'HEAD');
-  const branches = (await repo.git(['for-each-ref', '--format=%(objectname)', 'refs/heads'])).split(
-    '\n',
-  );
+  const branches = (await listRefs(repo, ['refs/heads'])).map(({ commit }) => commit);
   const tips = [...new Set([...branches, ...worktrees.map(({ commit }) => commit ?? '')])].filter(
     Boolean,
   );
   const points =
     tips.length > 0 ? await meetingPoints(repo, head, tips) : new Map<string, string[]>();
   repo.listener.progress(`reading ${tips.length} branches`);
-  const forks = await mapInBatches(
+  const forks = await mapInChunks(
     tips.filter((tip) => points.has(tip)),
     4,
     async (tip) => {
@@ -74,16 +66,16 @@ async function branchEntries(repo: Repository, worktrees: readonly Worktree[]): 
   );
   const changes = await diffCommits(
     repo,
-    forks.flatMap(({ tip, base }) => (base ? [[tip, base] as const] : [])),
+    forks.flatMap(({ tip, base }) => (base ? [{ commit: tip, base }] : [])),
     EVENTS_FOLDER,
   );
-  const related = await mapInBatches(changes, 64, ({ files }) =>
+  const related = await mapInChunks(changes, 64, ({ files }) =>
     addedEntries(
       ...changeSnapshots(repo, files),
       files.map(({ path }) => path),
     ),
   );
-  const unrelated = await mapInBatches(
+  const unrelated = await mapInChunks(
     forks.filter(({ base }) => !base),
     4,
     ({ tip }) => entriesUnder(repo, treeSnapshot(repo, tip), EVENTS_FOLDER),
@@ -113,11 +105,11 @@ export async function withEventsFromElsewhere(
   const worktrees = await worktreesOf(repo);
   const found = [
     await branchEntries(repo, worktrees),
-    ...(await mapInBatches(worktrees, 4, (worktree) => uncommittedEntries(repo, worktree))),
+    ...(await mapInChunks(worktrees, 4, (worktree) => uncommittedEntries(repo, worktree))),
   ].flat();
   const elsewhere = new Map(found.map((entry) => [entry.id, entry]));
   for (const { id } of own) elsewhere.delete(id);
-  for (const { id } of await entriesUnder(
+  for (const { id } of await entriesWithIds(
     repo,
     snapshot,
     ARCHIVE_FOLDER,

@@ -15,6 +15,7 @@ import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { hashOf } from '../core/hash.js';
 import { EVENT_SCHEMA } from '../journal/schema.js';
 import { licenceNotices } from './notices.js';
+import { hookTableForShell } from './shell-table.js';
 
 /** Large and rarely needed, so each is a bundle of its own: by the import that loads it, its file and its entry point. */
 const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
@@ -25,31 +26,15 @@ const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
   '../journal/compile-schema.js': ['ajv', 'src/journal/compile-schema.ts'],
 };
 
-/** The commands that run all day get a bundle without the others, which halves the time to load it. */
-const HOT = {
-  add: 'commands/add',
-  render: 'commands/render',
-  status: 'commands/status',
-  validate: 'commands/validate',
-  'hook-pre-commit': 'hooks/pre-commit',
-  'hook-pre-push': 'hooks/pre-push',
+const leaveOutOnDemandParts: Plugin = {
+  name: 'leave out what is loaded on demand',
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ path, kind }) => {
+      const part = kind === 'dynamic-import' ? LOADED_ON_DEMAND[path] : undefined;
+      return part && { path: `./${part[0]}.cjs`, external: true };
+    });
+  },
 };
-
-/** Leaves out what is loaded on demand and, given `only`, every command but that one. */
-function splitOff(only?: string): Plugin {
-  return {
-    name: 'split off',
-    setup(bundler) {
-      bundler.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
-        if (kind !== 'dynamic-import') return undefined;
-        if (only && importer.endsWith('main.ts') && path !== `./${only}.js`)
-          return { path, external: true };
-        const part = LOADED_ON_DEMAND[path];
-        return part && { path: `./${part[0]}.cjs`, external: true };
-      });
-    },
-  };
-}
 
 function precompileSchema(): void {
   const ajv = new Ajv2020({ allErrors: true, allowUnionTypes: true, code: { source: true } });
@@ -104,15 +89,8 @@ const results = await Promise.all([
       index: 'src/index.ts',
       'scan-thread': 'src/repo/scan-thread.ts',
     },
-    plugins: [splitOff()],
+    plugins: [leaveOutOnDemandParts],
   }),
-  ...Object.entries(HOT).map(([name, module]) =>
-    build({
-      ...ownCode,
-      entryPoints: { [`main-${name}`]: 'src/main.ts' },
-      plugins: [splitOff(module)],
-    }),
-  ),
   build({
     ...common,
     entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)),
@@ -120,6 +98,7 @@ const results = await Promise.all([
   }),
 ]);
 chmodSync('dist/cli.cjs', 0o755);
+writeFileSync('dist/hook-table.sh', hookTableForShell());
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
   licenceNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),

@@ -44,13 +44,17 @@ export class DigestStore {
   }
 
   set(digest: Digest): void {
-    if (isSmall(digest)) this.small.set(digest.folder, digest);
-    else
-      this.cache.write(`digest ${this.slot} ${digest.folder}`, {
-        ...digest,
-        entries: digest.entries.map(toRow),
-      });
-    if (isSmall(digest) || this.small.delete(digest.folder)) this.hasChanged = true;
+    if (isSmall(digest)) {
+      this.small.set(digest.folder, digest);
+      this.hasChanged = true;
+      return;
+    }
+    this.cache.write(`digest ${this.slot} ${digest.folder}`, {
+      ...digest,
+      entries: digest.entries.map(toRow),
+    });
+    const wasSmall = this.small.delete(digest.folder);
+    this.hasChanged ||= wasSmall;
   }
 
   save(): void {

@@ -11,15 +11,17 @@ export function packKeys(ids: readonly string[]): string {
 }
 
 export function unpackKeys(...packed: string[]): Float64Array {
-  return new Float64Array(
-    new Uint8Array(Buffer.concat(packed.map((keys) => Buffer.from(keys, 'base64')))).buffer,
-  );
+  const bytes = Buffer.concat(packed.map((keys) => Buffer.from(keys, 'base64')));
+  // Copied, because a Buffer may start at an offset that a Float64Array cannot.
+  return new Float64Array(new Uint8Array(bytes).buffer);
 }
 
 export function repeatedKeys(keys: Float64Array): Set<number> {
-  const [sorted, repeated] = [keys.toSorted(), new Set<number>()];
-  for (let index = 1; index < sorted.length; index++)
+  const sorted = keys.toSorted();
+  const repeated = new Set<number>();
+  for (let index = 1; index < sorted.length; index++) {
     if (sorted[index] === sorted[index - 1]) repeated.add(sorted[index] as number);
+  }
   return repeated;
 }
 

@@ -1,13 +1,6 @@
 // Entries as the cache stores them. Without the field names they are half the size, and parse twice as fast.
 import type { Entry } from '../journal/entry.js';
 
-type Stored<T> = Exclude<T, undefined> | null;
-type RowOf<Fields extends readonly (keyof Entry)[]> = {
-  -readonly [Index in keyof Fields]: undefined extends Entry[Fields[Index]]
-    ? Stored<Entry[Fields[Index]]>
-    : Entry[Fields[Index]];
-};
-
 const FIELDS = [
   'id',
   'ts',
@@ -27,13 +20,22 @@ const FIELDS = [
   'path',
   'line',
 ] as const;
+
+/** JSON has null where an entry has undefined. */
+type Stored<T> = undefined extends T ? Exclude<T, undefined> | null : T;
+type RowOf<Fields extends readonly (keyof Entry)[]> = {
+  -readonly [Index in keyof Fields]: Stored<Entry[Fields[Index]]>;
+};
 export type Row = RowOf<typeof FIELDS>;
+
+/** An entry with no field left out, so that a new field of `Entry` does not compile until it has a column. */
+type WithEveryField = { [Field in keyof Required<Entry>]: Entry[Field] };
 
 export function toRow(entry: Entry): Row {
   return FIELDS.map((field) => entry[field] ?? null) as Row;
 }
 
-export function fromRow(row: Row): Entry {
+export function fromRow(row: Row): WithEveryField {
   return {
     id: row[0],
     ts: row[1],

@@ -1,6 +1,6 @@
-import { mapInBatches } from '../core/collections.js';
+import { inChunks, mapInChunks } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
-import { HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
+import { HANDOFF_FILE, HANDOFF_FOLDER, isInHandoffFolder } from '../core/layout.js';
 import { ignoreUnreadable } from '../core/snapshot.js';
 import { splitLines, textOf } from '../core/text.js';
 import { plainTextOf } from '../render/escape.js';
@@ -10,7 +10,7 @@ import { fetchMissing } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { readBlob } from '../repo/tree.js';
 import { describeSecret, findSecrets, type Secret } from '../secrets/scan.js';
-import { type Edit, isScannedForSecrets, newSecrets } from './new-secrets.js';
+import { type Edit, mayAddSecret, newSecretsIn } from './new-secrets.js';
 
 const COMMITS_AT_ONCE = 100;
 
@@ -28,13 +28,28 @@ async function blobOrNothing(
 }
 
 function editsOf(repo: Repository, { files }: Commit): Promise<Edit[]> {
-  const scanned = files.filter(({ path }) => isScannedForSecrets(path));
-  return mapInBatches(scanned, 512, async ({ path, before, after }) => {
+  const scanned = files.filter(({ path }) => isInHandoffFolder(path));
+  return mapInChunks(scanned, 512, async ({ path, before, after }) => {
     const [now, ...earlier] = await Promise.all(
       [after, ...before].map((oid) => blobOrNothing(repo, oid, path)),
     );
     return { path, after: now, before: earlier.filter((bytes) => bytes !== undefined) };
   });
+}
+
+async function secretsInJournals(
+  repo: Repository,
+  commits: readonly Commit[],
+  allowed: string[] | undefined,
+): Promise<PushedSecret[]> {
+  const edits = await Promise.all(commits.map((commit) => editsOf(repo, commit)));
+  if (!(await mayAddSecret(edits.flat(), allowed))) return [];
+  const secrets: PushedSecret[] = [];
+  for (const [index, { oid }] of commits.entries()) {
+    for (const finding of await newSecretsIn(edits[index] ?? [], allowed))
+      secrets.push({ commit: oid, finding });
+  }
+  return secrets;
 }
 
 /** The users' text in a generated HANDOFF.md. A hand-written one is not ours to judge. */
@@ -77,7 +92,7 @@ async function secretsInRenders(
     const line = splitLines(textBefore).length;
     found.set(commit, {
       commit: commit.oid,
-      finding: { rule: 'secret', path: HANDOFF_FILE, line, message: describeSecret(secret) },
+      finding: { rule: 'secret', path: HANDOFF_FILE, line, ...describeSecret(secret) },
     });
   }
   return [...found.values()];
@@ -91,14 +106,9 @@ export async function secretsIn(
 ): Promise<PushedSecret[]> {
   await fetchMissing(repo, commits.flatMap(blobsOf));
   const secrets: PushedSecret[] = [];
-  for (let start = 0; start < commits.length; start += COMMITS_AT_ONCE) {
-    repo.listener.progress(`scanning commit ${start + 1} of ${commits.length}`);
-    const some = commits.slice(start, start + COMMITS_AT_ONCE);
-    const edits = await Promise.all(some.map((commit) => editsOf(repo, commit)));
-    const inJournal = await newSecrets(edits, allowed);
-    some.forEach(({ oid }, index) => {
-      for (const finding of inJournal[index] ?? []) secrets.push({ commit: oid, finding });
-    });
+  for (const [index, some] of inChunks(commits, COMMITS_AT_ONCE).entries()) {
+    repo.listener.progress(`scanning commit ${index * COMMITS_AT_ONCE + 1} of ${commits.length}`);
+    secrets.push(...(await secretsInJournals(repo, some, allowed)));
     secrets.push(...(await secretsInRenders(repo, some, allowed)));
   }
   return secrets;

@@ -1,10 +1,19 @@
 import type { Finding } from '../core/findings.js';
 import { HANDOFF_FILE, HISTORY_FILE, isFragment } from '../core/layout.js';
-import { isAncestor, mergeBases } from '../repo/commits.js';
-import { tipsOf } from '../repo/head.js';
+import { isAncestor, mergeBases, pathsChangedBetween } from '../repo/commits.js';
+import { tipsOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 
-const TRUNK_ONLY_FILES: readonly string[] = [HANDOFF_FILE, HISTORY_FILE];
+function isTrunkOnly(path: string): boolean {
+  return path === HANDOFF_FILE || path === HISTORY_FILE;
+}
+
+async function isOnTrunk(repo: Repository, commit: string, trunk: string): Promise<boolean> {
+  for (const tip of await tipsOf(repo, trunk)) {
+    if (await isAncestor(repo, commit, tip)) return true;
+  }
+  return false;
+}
 
 /** In trunk mode, a branch that changes a generated file conflicts with every other one, unless syncing is all that it does. */
 export async function trunkFindings(
@@ -14,22 +23,11 @@ export async function trunkFindings(
   tip: string,
 ): Promise<Finding[]> {
   const [fork] = await mergeBases(repo, base, tip);
-  if (!fork) return [];
-  const changed = (await repo.git(['diff', '--name-only', '--no-renames', '-z', fork, tip, '--']))
-    .split('\0')
-    .filter(Boolean);
-  const generated = changed.filter((path) => TRUNK_ONLY_FILES.includes(path));
-  if (
-    generated.length === 0 ||
-    changed.every((path) => generated.includes(path) || isFragment(path))
-  )
-    return [];
-  for (const trunkTip of await tipsOf(repo, trunk))
-    if (await isAncestor(repo, tip, trunkTip)) return [];
-  return generated.map((path) => ({
-    rule: 'trunk',
-    path,
-    line: 1,
-    message: `only ${trunk} may change this file; run \`git handoff sync --commit\` on this branch to take the change out`,
-  }));
+  const changed = fork ? await pathsChangedBetween(repo, fork, tip) : [];
+  const generated = changed.filter(isTrunkOnly);
+  const onlySyncs = changed.every((path) => isTrunkOnly(path) || isFragment(path));
+  if (generated.length === 0 || onlySyncs || (await isOnTrunk(repo, tip, trunk))) return [];
+  const message = `only ${trunk} may change this file`;
+  const fix = 'run `git handoff sync --commit` on this branch to take the change out';
+  return generated.map((path) => ({ rule: 'trunk', path, line: 1, message, fix }));
 }

@@ -1,21 +1,9 @@
-import { Refusal } from '../core/errors.js';
+import { UsageError } from '../core/errors.js';
 import { CONTEXT_STATUSES, EVENT_TYPES } from '../journal/event.js';
+import { add } from '../operations/add.js';
 import { print, printJson } from '../terminal/output.js';
-import { appendEvents } from '../recording/append.js';
-import { AGENT_FLAG, agentFrom, defineCommand, oneOf } from './command.js';
-
-function listOf(values: readonly string[] = []): string[] | undefined {
-  const items = values.map((value) => value.trim()).filter(Boolean);
-  return items.length > 0 ? items : undefined;
-}
-
-function commaListOf(values: readonly string[] = []): string[] | undefined {
-  return listOf(values.flatMap((value) => value.split(',')));
-}
-
-function unlessBlank(text: string | undefined): string | undefined {
-  return text?.trim() ? text : undefined;
-}
+import { defineCommand } from './command.js';
+import { AGENT_FLAG, splitOnCommas } from './flags.js';
 
 export default defineCommand({
   summary: 'Append one event to the journal',
@@ -49,47 +37,29 @@ export default defineCommand({
     'add --type blocker --summary "Staging database is down" --next "Ask ops" --agent codex',
     'add --type validation --summary "Tests pass" --resolve <ref> --agent codex',
   ],
-  writes: () => true,
   async run({ repo, flags }) {
-    const { type, summary, 'context-status': contextStatus } = flags;
+    const { type, summary } = flags;
     if (type === undefined || summary === undefined)
-      throw new Refusal('add needs --type and --summary; see `git handoff add --help`');
-    if (!EVENT_TYPES.includes(type) && !flags['allow-custom-type']) {
-      throw new Refusal(
-        `unknown type "${type}"; use one of ${EVENT_TYPES.join(', ')}, or pass --allow-custom-type`,
-      );
-    }
-    const agent = agentFrom(flags.agent);
-    const appended = await appendEvents(
-      repo,
-      [
-        {
-          type,
-          summary,
-          agent: {
-            ...agent,
-            model: unlessBlank(flags.model) ?? agent.model,
-            session: unlessBlank(flags.session) ?? agent.session,
-          },
-          details: unlessBlank(flags.details),
-          status: unlessBlank(flags.status),
-          context_status:
-            contextStatus === undefined
-              ? undefined
-              : oneOf('context-status', contextStatus, CONTEXT_STATUSES),
-          scope: commaListOf(flags.scope),
-          files: commaListOf(flags.file),
-          tags: commaListOf(flags.tag),
-          next_actions: listOf(flags.next),
-          resolves: commaListOf(flags.resolve),
-          supersedes: commaListOf(flags.supersede),
-        },
-      ],
-      { render: flags.render },
-    );
-    for (const { path, event } of appended) {
-      if (flags.json) printJson({ path, id: event.id, event });
-      else print([path, event.id]);
-    }
+      throw new UsageError('add needs --type and --summary; see `git handoff add --help`');
+    const { path, event } = await add(repo, {
+      type,
+      summary,
+      agent: flags.agent,
+      model: flags.model,
+      session: flags.session,
+      details: flags.details,
+      status: flags.status,
+      contextStatus: flags['context-status'],
+      scope: splitOnCommas(flags.scope),
+      files: splitOnCommas(flags.file),
+      tags: splitOnCommas(flags.tag),
+      nextActions: flags.next,
+      resolves: splitOnCommas(flags.resolve),
+      supersedes: splitOnCommas(flags.supersede),
+      allowCustomType: flags['allow-custom-type'],
+      render: flags.render,
+    });
+    if (flags.json) printJson({ path, id: event.id, event });
+    else print([path, event.id]);
   },
 });

@@ -1,66 +1,56 @@
 // What the hooks that run after the fact share. They change the working tree at most, never a commit.
 import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
-import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { plural, sameBytes } from '../core/text.js';
-import { diffStates } from '../journal/diff.js';
-import type { Journal } from '../journal/journal.js';
-import { reduceState } from '../journal/state.js';
-import { faultsOf } from '../checks/faults.js';
 import { handoffFinding } from '../handoff-file/staleness.js';
-import { readJournal } from '../store/read-journal.js';
+import { isRenderedHere, refreshIfPossible } from '../handoff-file/write.js';
 import type { Occurrence } from '../history-log/occurrences.js';
+import { logOccurrences } from '../history-log/write.js';
+import { diffStates } from '../journal/diff.js';
+import { type CondensedJournal, faultsOf, type JournalFacts } from '../journal/journal.js';
+import { reduceState } from '../journal/state.js';
+import { describeDiff } from '../render/plain-text.js';
 import { autostashes } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
-import { isReadOnly } from '../repo/read-only.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { maskSecrets } from '../secrets/scan.js';
-import { warn } from '../terminal/findings.js';
-import { describeDiff } from '../terminal/items.js';
-import { note } from '../terminal/output.js';
-import { isRenderedHere, refreshIfPossible } from '../handoff-file/write.js';
-import { logOccurrences } from '../history-log/write.js';
+import { readCondensedJournal } from '../store/read-journal.js';
 
 const REPORT_LINES = 6;
 
-export async function validate(repo: Repository, snapshot: Snapshot): Promise<Journal> {
-  const journal = await readJournal(repo, snapshot);
-  await warn(faultsOf(journal));
+export async function readAndWarn(repo: Repository, snapshot: Snapshot): Promise<CondensedJournal> {
+  const journal = await readCondensedJournal(repo, snapshot);
+  repo.listener.warn(faultsOf(journal));
   return journal;
 }
 
 /** Git applies an autostash after these hooks, and would fail on a file that both had modified. */
 async function mayWrite(repo: Repository, path: string): Promise<boolean> {
   for (const stash of autostashes(repo)) {
-    const [stashed, original] = await Promise.all(
-      [stash, `${stash}^1`].map((revision) =>
-        treeSnapshot(repo, revision).read(path).catch(ignoreUnreadable),
-      ),
-    );
+    const stashed = await readIfReadable(treeSnapshot(repo, stash), path);
+    const original = await readIfReadable(treeSnapshot(repo, `${stash}^1`), path);
     if (!sameBytes(stashed, original)) return false;
   }
-  return !isReadOnly();
+  return !repo.isReadOnly;
 }
 
 /** Regenerates the working copy if the HANDOFF.md of `committed` is not the render of its journal. */
-export async function regenerate(
+export async function regenerateIfStale(
   repo: Repository,
   committed: Snapshot,
-  journal: Journal,
+  journal: CondensedJournal,
 ): Promise<void> {
   const finding = await handoffFinding(committed, journal, 'run `git handoff sync --commit`');
   if (!finding || !(await isRenderedHere(repo, journal))) return;
-  if (
-    finding.rule === 'stale' &&
-    (await mayWrite(repo, HANDOFF_FILE)) &&
-    (await withWriteLock(repo, () => refreshIfPossible(repo)))
-  ) {
-    note(
+  const canMend = finding.rule === 'stale' && (await mayWrite(repo, HANDOFF_FILE));
+  if (canMend && (await withWriteLock(repo, refreshIfPossible))) {
+    repo.listener.note(
       `${HANDOFF_FILE} was stale, so the working copy is regenerated. Commit it with \`git handoff sync --commit\`, or drop it with \`git restore ${HANDOFF_FILE}\`: left modified, it stops the next pull`,
     );
   } else {
-    await warn([finding]);
+    repo.listener.warn([finding]);
   }
 }
 
@@ -68,14 +58,14 @@ export async function logMissed(
   repo: Repository,
   before: Snapshot,
   occurrences: readonly Occurrence[],
-  { options }: Journal,
+  { options }: JournalFacts,
 ): Promise<void> {
   if (occurrences.length === 0 || !(await mayWrite(repo, HISTORY_FILE))) return;
-  const logged = await withWriteLock(repo, async () =>
-    logOccurrences(repo, await workingSnapshot(repo), before, occurrences, options),
+  const logged = await withWriteLock(repo, async (locked) =>
+    logOccurrences(locked, await workingSnapshot(locked), before, occurrences, options),
   );
   if (logged > 0)
-    note(
+    repo.listener.note(
       `logged ${plural(logged, 'transition')} in the working tree's history; commit it with \`git handoff sync --commit\``,
     );
 }
@@ -85,19 +75,20 @@ export async function reportIncoming(
   repo: Repository,
   before: Snapshot,
   from: string,
-  journal: Journal,
+  journal: CondensedJournal,
 ): Promise<void> {
-  const earlier = await readJournal(repo, before);
+  const earlier = await readCondensedJournal(repo, before);
   if (earlier.fingerprint === journal.fingerprint) return;
-  const lines = describeDiff(
-    diffStates(reduceState(earlier.entries), reduceState(journal.entries), [
-      'blockers',
-      'actions',
-      'decisions',
-    ]),
-  );
-  for (const line of await maskSecrets(lines.slice(0, REPORT_LINES), journal.options.allowSecrets))
-    note(line);
-  if (lines.length > REPORT_LINES)
-    note(`and ${lines.length - REPORT_LINES} more: \`git handoff diff ${from.slice(0, 12)}\``);
+  const diff = diffStates(reduceState(earlier.keptEntries), reduceState(journal.keptEntries), [
+    'blockers',
+    'actions',
+    'decisions',
+  ]);
+  const lines = describeDiff(diff);
+  const shown = await maskSecrets(lines.slice(0, REPORT_LINES), journal.options.allowSecrets);
+  for (const line of shown) repo.listener.note(line);
+  if (lines.length > shown.length)
+    repo.listener.note(
+      `and ${lines.length - shown.length} more: \`git handoff diff ${from.slice(0, 12)}\``,
+    );
 }

@@ -34,23 +34,33 @@ export function subtract<T>(
   });
 }
 
+/** Multiset intersection: the items that one of `others` would cancel. */
+export function intersect(items: readonly string[], others: Iterable<string>): string[] {
+  return subtract(items, subtract(items, others));
+}
+
 export function memoize<K, V>(memo: Map<K, V>, key: K, compute: () => V): V {
   if (!memo.has(key)) memo.set(key, compute());
   return memo.get(key) as V;
 }
 
-/** Maps `size` items at a time, and starts each batch while the one before is running: enough to keep git busy, few enough to bound memory. */
-export async function mapInBatches<T, R>(
+export function inChunks<T>(items: readonly T[], size: number): T[][] {
+  const count = Math.ceil(items.length / size);
+  return Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size));
+}
+
+/** Maps two chunks of `size` items at a time: enough to keep git busy, and few enough to bound memory. */
+export async function mapInChunks<T, R>(
   items: readonly T[],
   size: number,
   map: (item: T) => Promise<R>,
 ): Promise<R[]> {
   const results: R[][] = [];
-  let next = 0;
-  const work = async (): Promise<void> => {
-    for (let batch; (batch = next++) * size < items.length;)
-      results[batch] = await Promise.all(items.slice(batch * size, (batch + 1) * size).map(map));
-  };
+  // Both workers draw from this one iterator.
+  const waiting = inChunks(items, size).entries();
+  async function work(): Promise<void> {
+    for (const [index, chunk] of waiting) results[index] = await Promise.all(chunk.map(map));
+  }
   await Promise.all([work(), work()]);
   return results.flat();
 }

@@ -1,4 +1,27 @@
-// What the shell entry points expect. Any other code means that Node or the program failed.
+// What the shell scripts and the program must agree on. The build writes it to dist/hook-table.sh.
+import { CHANGES_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, PLAN_FILE, RC_FILES } from './layout.js';
+
+export const HOOKS = [
+  'pre-commit',
+  'post-commit',
+  'post-merge',
+  'post-rewrite',
+  'pre-push',
+] as const;
+export type HookName = (typeof HOOKS)[number];
+
+/** Pathspecs. A commit or a merge that changes none of them starts no Node. */
+export const WATCHED_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES, CHANGES_FOLDER, PLAN_FILE];
+
+/** Files in each worktree's own git directory. */
+export const STATE_FILES = {
+  /** The tree that pre-commit passed, so that post-commit need not start Node for it. */
+  approved: 'handoff-hooks-approved',
+  /** The history lines that pre-commit wrote and no commit has taken yet. */
+  pending: 'handoff-hooks-pending',
+};
+
+// Exit codes. Any other one means that Node or the program failed.
 export const DONE = 0;
 /** A hook blocks, or a driver has written conflict markers. */
 export const STOP = 10;

@@ -6,6 +6,7 @@ export const ARCHIVE_FOLDER = '.handoff/archive';
 /** The ids of an archiving that is under way. Half of a chain reads as another state, so it must be finished first. */
 export const UNFINISHED_FILE = '.handoff/archive/unfinished.txt';
 export const CONFIG_FILE = '.handoff/config.json';
+export const RC_FILES = ['.handoffrc.json', '.handoffrc.yaml'] as const;
 export const SCHEMA_FILE = '.handoff/schema.json';
 export const HISTORY_FILE = '.handoff/HISTORY.md';
 export const FRAGMENTS_FOLDER = '.handoff/history';
@@ -37,4 +38,13 @@ export function isHistoryFile(path: string): boolean {
 export function splitPath(path: string): [folder: string, name: string] {
   const slash = path.lastIndexOf('/');
   return [path.slice(0, Math.max(slash, 0)), path.slice(slash + 1)];
+}
+
+/** Whether the file is an append-only list of events or history lines. */
+export function holdsRecords(path: string): boolean {
+  return isHistoryFile(path) || (isInHandoffFolder(path) && isBatch(path));
+}
+
+export function isInHandoffFolder(path: string): boolean {
+  return path.startsWith(`${HANDOFF_FOLDER}/`);
 }

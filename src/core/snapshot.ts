@@ -1,5 +1,5 @@
 import { UnreadableFile } from './errors.js';
-import { splitPath } from './layout.js';
+import { HANDOFF_FOLDER, splitPath } from './layout.js';
 
 export interface FolderItem {
   name: string;
@@ -10,6 +10,9 @@ export interface FolderItem {
 
 /** Starts the version of a folder whose content is not stored anywhere, and so is not worth caching. */
 export const UNSTORED = 'unstored ';
+
+/** The family of snapshots whose versions are git's object ids. */
+export const OBJECT_FAMILY = 'objects';
 
 /** A read-only view of files: the working tree, the index, a commit, or a merge that is not written yet. */
 export interface Snapshot {
@@ -29,21 +32,31 @@ export function ignoreUnreadable(error: unknown): undefined {
   throw error;
 }
 
-const byName = (items: readonly FolderItem[] = []): Map<string, FolderItem> =>
-  new Map(items.map((item) => [item.name, item]));
+export function readIfReadable(snapshot: Snapshot, path: string): Promise<Buffer | undefined> {
+  return snapshot.read(path).catch(ignoreUnreadable);
+}
 
-export function itemsByName(snapshot: Snapshot, folder: string): Promise<Map<string, FolderItem>> {
-  return snapshot.list(folder).then(byName, (error: unknown) => byName(ignoreUnreadable(error)));
+export async function hasHandoffFolder(snapshot: Snapshot): Promise<boolean> {
+  return (await snapshot.version(HANDOFF_FOLDER)) !== undefined;
+}
+
+export async function itemsByName(
+  snapshot: Snapshot,
+  folder: string,
+): Promise<Map<string, FolderItem>> {
+  const items = (await snapshot.list(folder).catch(ignoreUnreadable)) ?? [];
+  return new Map(items.map((item) => [item.name, item]));
+}
+
+async function versionAt(snapshot: Snapshot, path: string): Promise<string | undefined> {
+  const [folder, name] = splitPath(path);
+  const items = await snapshot.list(folder).catch(ignoreUnreadable);
+  return items?.find((item) => item.name === name)?.version;
 }
 
 /** False where the file or folder is surely the same in both, or in neither. */
 export async function mayDiffer(before: Snapshot, after: Snapshot, path: string): Promise<boolean> {
-  const [folder, name] = splitPath(path);
-  const versionIn = (snapshot: Snapshot): Promise<string | undefined> =>
-    snapshot
-      .list(folder)
-      .then((items) => items.find((item) => item.name === name)?.version, ignoreUnreadable);
-  return (await versionIn(before)) !== (await versionIn(after));
+  return (await versionAt(before, path)) !== (await versionAt(after, path));
 }
 
 export async function filesUnder(snapshot: Snapshot, folder: string): Promise<string[]> {
@@ -64,17 +77,16 @@ export async function changedFiles(
 ): Promise<string[]> {
   const [was, is] = await Promise.all([itemsByName(before, folder), itemsByName(after, folder)]);
   const names = [...is.keys(), ...[...was.keys()].filter((name) => !is.has(name))];
+  const differing = names.filter((name) => was.get(name)?.version !== is.get(name)?.version);
   const nested = await Promise.all(
-    names
-      .filter((name) => was.get(name)?.version !== is.get(name)?.version)
-      .map(async (name) => {
-        const path = `${folder}/${name}`;
-        const kinds = [was.get(name)?.kind, is.get(name)?.kind];
-        return [
-          ...(kinds.includes('file') || kinds.includes('link') ? [path] : []),
-          ...(kinds.includes('folder') ? await changedFiles(before, after, path) : []),
-        ];
-      }),
+    differing.map(async (name) => {
+      const path = `${folder}/${name}`;
+      // A name may be a file on one side and a folder on the other.
+      const kinds = [was.get(name)?.kind, is.get(name)?.kind];
+      const inside = kinds.includes('folder') ? await changedFiles(before, after, path) : [];
+      const isFile = kinds.includes('file') || kinds.includes('link');
+      return isFile ? [path, ...inside] : inside;
+    }),
   );
   return nested.flat();
 }

@@ -59,7 +59,7 @@ export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean
   return a && b ? a.equals(b) : a === b;
 }
 
-export const NOT_UTF8 = 'the file is UTF-16 or binary; save it as UTF-8';
+export const NOT_UTF8 = { message: 'the file is UTF-16 or binary', fix: 'save it as UTF-8' };
 
 export function hasNulBytes(bytes: Buffer | undefined): boolean {
   return bytes?.subarray(0, 8).includes(0) ?? false;
@@ -67,9 +67,18 @@ export function hasNulBytes(bytes: Buffer | undefined): boolean {
 
 /** Replaces what could steer a terminal or reorder the text around it. */
 export function withoutControls(text: string): string {
-  return !/[^\n -~]/.test(text)
-    ? text
-    : text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  if (isPlainAscii(text)) return text;
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+}
+
+/** Most text is, and then needs none of the Unicode patterns, which are slow to compile. */
+export function isPlainAscii(text: string): boolean {
+  return !/[^\n -~]/.test(text);
+}
+
+/** By code unit, which no locale changes. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
 }
 
 export function jsonEscape(char: string): string {
@@ -90,7 +99,7 @@ function withoutInvisibles(text: string): string {
 
 /** Users' text on one line, with nothing in it that a reader cannot see. */
 export function oneLine(text: string): string {
-  const visible = /[^\n -~]/.test(text) ? withoutInvisibles(text.replace(COLOUR_CODE, '')) : text;
+  const visible = isPlainAscii(text) ? text : withoutInvisibles(text.replace(COLOUR_CODE, ''));
   const line = withoutControls(visible.replace(/[\s\u0085]+/g, ' ').trim());
   // Text that is wholly invisible must not vanish without a trace.
   return line === '' && text.trim() !== '' ? '\ufffd' : line;

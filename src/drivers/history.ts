@@ -1,16 +1,15 @@
 import { DONE, PASS_ON } from '../core/hook-table.js';
 import { hasNulBytes } from '../core/text.js';
 import { mergeHistory } from '../merge/history.js';
-import { writeAtomically } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
-import { readCall } from './call.js';
+import { readArguments } from './arguments.js';
 
 export default async function historyDriver(
   _repo: Repository,
   args: readonly string[],
 ): Promise<number> {
-  const { files, contents } = readCall(args);
+  const { contents, answer } = readArguments(args);
   if (Object.values(contents).some(hasNulBytes)) return PASS_ON;
-  await writeAtomically(files.ours, mergeHistory(contents), { durable: false });
+  await answer(mergeHistory(contents));
   return DONE;
 }

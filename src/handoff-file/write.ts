@@ -1,36 +1,43 @@
+// Replaces the working copy of HANDOFF.md, and never at the cost of what a person wrote in it.
 import { Refusal } from '../core/errors.js';
+import { describeFinding } from '../core/findings.js';
 import { HANDOFF_FILE } from '../core/layout.js';
 import { lineEndingOf, sameBytes, textOf } from '../core/text.js';
-import type { Journal } from '../journal/journal.js';
-import { HAND_WRITTEN } from './staleness.js';
-import { isValid, readJournal } from '../store/read-journal.js';
+import { type CondensedJournal, isValid, type JournalFacts } from '../journal/journal.js';
 import { helperRenderLooksEdited, isFresh, originOf } from '../render/freshness.js';
-import { renderHandoff } from '../render/markdown.js';
+import { handoffMarkdown } from '../render/markdown.js';
 import { readPlainFile, replaceFile } from '../repo/files.js';
 import { isOffTrunk } from '../repo/head.js';
+import type { LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { saveCopy } from '../repo/saved-copies.js';
 import { renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
+import { readCondensedJournal } from '../store/read-journal.js';
+import { HAND_WRITTEN } from './staleness.js';
 
 export function isHandWritten(bytes: Buffer | undefined): boolean {
   return originOf(textOf(bytes)) === 'hand-written';
 }
 
 export function refuseHandWritten(bytes: Buffer | undefined): void {
-  if (isHandWritten(bytes)) throw new Refusal(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
+  if (isHandWritten(bytes)) throw new Refusal(describeFinding(HAND_WRITTEN));
 }
 
 /** Saves a generated file that someone may have edited, before it is replaced. */
 export async function rescueEdits(repo: Repository, bytes: Buffer | undefined): Promise<void> {
+  if (!bytes) return;
   const text = textOf(bytes);
   const origin = originOf(text);
-  if (!bytes || (origin !== 'edited' && origin !== 'helper')) return;
-  // The helper's file may hold edits that cannot be told from its output, so it is always saved, and a failure matters only if one shows.
-  if (origin === 'helper' && !helperRenderLooksEdited(text))
-    return void (await saveCopy(repo, HANDOFF_FILE, bytes).catch(() => undefined));
-  repo.listener.note(
-    `${HANDOFF_FILE} was edited by hand; that version is saved as ${await saveCopy(repo, HANDOFF_FILE, bytes)}. Record lasting notes with \`git handoff add\``,
-  );
+  const showsEdits = origin === 'edited' || (origin === 'helper' && helperRenderLooksEdited(text));
+  if (showsEdits) {
+    const copy = await saveCopy(repo, HANDOFF_FILE, bytes);
+    repo.listener.note(
+      `${HANDOFF_FILE} was edited by hand; that version is saved as ${copy}. Record lasting notes with \`git handoff add\``,
+    );
+  } else if (origin === 'helper') {
+    // It may hold edits that cannot be told from the helper's output, so it is saved if that can be done.
+    await saveCopy(repo, HANDOFF_FILE, bytes).catch(() => undefined);
+  }
 }
 
 /** Replaces the working copy in its own line endings, or removes it. Returns whether that changed it. */
@@ -46,23 +53,27 @@ export async function writeHandoff(repo: Repository, text: string | undefined): 
 }
 
 /** Off the trunk, and where it would publish git-ignored events, only an explicit `render` writes the file. */
-export async function isRenderedHere(repo: Repository, { options }: Journal): Promise<boolean> {
-  return !(await isOffTrunk(repo, options.trunk)) && !(await renderIsUntracked(repo));
+export async function isRenderedHere(
+  repo: Repository,
+  { options }: JournalFacts,
+): Promise<boolean> {
+  if (await isOffTrunk(repo, options.trunk)) return false;
+  return !(await renderIsUntracked(repo));
 }
 
 /**
- * Renders the working tree's journal and returns whether that changed HANDOFF.md. It is left alone where it is fresh
- * (which spares another tool's or version's render) or hand-written, where the journal has faults, and where it is not ours to render.
+ * Renders the working tree's journal, which the caller may have read already, and returns whether that changed HANDOFF.md.
+ * A fresh file is left alone, which spares another tool's or version's render.
  */
-export async function refreshIfPossible(repo: Repository): Promise<boolean> {
+export async function refreshIfPossible(
+  repo: LockedRepository,
+  known?: CondensedJournal,
+): Promise<boolean> {
   const working = await workingSnapshot(repo);
-  const [journal, current] = [await readJournal(repo, working), await working.read(HANDOFF_FILE)];
-  if (
-    !journal.exists ||
-    !isValid(journal) ||
-    isHandWritten(current) ||
-    isFresh(textOf(current), journal)
-  )
-    return false;
-  return (await isRenderedHere(repo, journal)) && writeHandoff(repo, renderHandoff(journal));
+  const journal = known ?? (await readCondensedJournal(repo, working));
+  if (!journal.exists || !isValid(journal)) return false;
+  const current = await working.read(HANDOFF_FILE);
+  if (isHandWritten(current) || isFresh(textOf(current), journal)) return false;
+  if (!(await isRenderedHere(repo, journal))) return false;
+  return writeHandoff(repo, handoffMarkdown(journal));
 }

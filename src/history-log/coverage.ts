@@ -2,7 +2,12 @@ import { addTo, memoize, subtract } from '../core/collections.js';
 import { ARCHIVED_CHANGES_FOLDER, CHANGES_FOLDER, PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { changeNames } from '../history/changes.js';
-import { type Statement, statementFor, StatementPool, statementsOf } from '../history/statements.js';
+import {
+  type Statement,
+  statementFor,
+  StatementPool,
+  statementsOf,
+} from '../history/statements.js';
 import { allLines, readLog } from '../history/log.js';
 import type { Transition } from '../history/transition.js';
 import { readCommits } from '../repo/commits.js';
@@ -67,7 +72,10 @@ class Ledger {
       .filter((statement) => statement.change === change);
     // A change that one commit removes and the next adds to the archive is still the same change.
     const settled = transition.implied
-      ? past.slice(0, past.findLastIndex((statement) => statement.key === 'openspec-archive-change') + 1)
+      ? past.slice(
+          0,
+          past.findLastIndex((statement) => statement.key === 'openspec-archive-change') + 1,
+        )
       : past;
     return named[settled.filter((statement) => statement.key === key).length];
   }
@@ -144,11 +152,14 @@ async function pairWithNew(
   if (spare.length > 0 && paired.has(undefined)) {
     // A name that no change has is an earlier name of one, or an agent's own words.
     const names = await changeNames(after);
-    for (const statement of spare) if (!names.has(statement.change ?? '')) statement.change = undefined;
+    for (const statement of spare)
+      if (!names.has(statement.change ?? '')) statement.change = undefined;
     const loose = new StatementPool(spare, 'loose');
     needs.forEach((needed, index) => (pairs[index] ??= loose.take(needed)));
   }
-  pairs.forEach((statement, index) => statement && Object.assign(statement, { change: needs[index]?.change }));
+  pairs.forEach(
+    (statement, index) => statement && Object.assign(statement, { change: needs[index]?.change }),
+  );
   return pairs;
 }
 
@@ -168,7 +179,9 @@ export async function coverageOf(
   const pairs = await pairWithNew(needs, newStatements, after);
   const ledger = new Ledger(
     repo,
-    pairs.includes(undefined) ? [...subtract(lines, newLines).flatMap(statementsOf), ...newStatements] : [],
+    pairs.includes(undefined)
+      ? [...subtract(lines, newLines).flatMap(statementsOf), ...newStatements]
+      : [],
   );
 
   for (const [index, occurrence] of occurrences.entries()) {

@@ -1,5 +1,6 @@
-import { mapInBatches } from '../core/collections.js';
+import { mapInChunks } from '../core/collections.js';
 import type { UnreadableFile } from '../core/errors.js';
+import { describeProblem } from '../core/findings.js';
 import { CHANGES_FOLDER, HANDOFF_FOLDER, PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import type { Transition } from '../history/transition.js';
@@ -27,8 +28,10 @@ export async function occurrencesBetween(
   after: Snapshot,
   before = treeSnapshot(repo, parent),
 ): Promise<Occurrence[]> {
-  const tell = ({ path, reason }: UnreadableFile): void =>
-    repo.listener.note(`${path}:1: no transition was logged for this file: ${reason}`);
+  const tell = ({ path, problem }: UnreadableFile): void =>
+    repo.listener.note(
+      `${path}:1: no transition was logged for this file: ${describeProblem(problem)}`,
+    );
   return (await transitionsBetween(before, after, tell)).map((transition) => ({
     transition,
     parent,
@@ -79,7 +82,7 @@ export async function apparentOccurrencesIn(
   if (!repo.isInHook) await fetchMissing(repo, commits.flatMap(blobsOf));
   let memo: TreeMemo = new Map();
   return (
-    await mapInBatches(commits, COMMITS_AT_ONCE, async (commit) => {
+    await mapInChunks(commits, COMMITS_AT_ONCE, async (commit) => {
       repo.listener.progress(`reading ${commits.length} commits`);
       if (memo.size > 1000) memo = new Map();
       return (await transitionsBetween(...endsOf(repo, commit, memo))).map((transition) => ({

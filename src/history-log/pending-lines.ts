@@ -1,27 +1,29 @@
-// pre-commit writes its lines before git makes the commit. If that is aborted and the work undone, they tell of something that never happened.
-import { subtract } from '../core/collections.js';
+// pre-commit writes its lines before git makes the commit. If that is aborted and the task is
+// unticked again, the line tells of something that never happened, and is taken back.
+import { intersect, subtract } from '../core/collections.js';
+import { STATE_FILES } from '../core/hook-table.js';
 import { HISTORY_FILE } from '../core/layout.js';
+import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { joinRawLines, lineEndingOf, rawLinesOf, rawLineText, withLines } from '../core/text.js';
 import { linesOf, parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
 import { readPlainFile, replaceFile } from '../repo/files.js';
 import { stage } from '../repo/git-index.js';
-import { treeSnapshot } from '../repo/tree.js';
+import { rewriteLines } from '../repo/line-files.js';
+import type { LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
-
-/** In the worktree's git directory. post-commit empties it once a commit has taken the lines. */
-export const PENDING_LINES = 'handoff-hooks-pending';
+import { treeSnapshot } from '../repo/tree.js';
 
 /** The lines that pre-commit wrote for a commit that was not made. */
 export function pendingLines(repo: Repository): string[] {
-  const stored = linesOf(readPlainFile(repo.gitFolders.own, PENDING_LINES));
+  const stored = linesOf(readPlainFile(repo.gitFolders.own, STATE_FILES.pending));
   // Version 0.1 began the file with a commit's id, and never emptied it.
   return stored.every(parseLine) ? stored : [];
 }
 
 export async function notePending(repo: Repository, lines: readonly string[]): Promise<void> {
-  await replaceFile(repo.gitFolders.own, PENDING_LINES, withLines(undefined, lines), {
+  await replaceFile(repo.gitFolders.own, STATE_FILES.pending, withLines(undefined, lines), {
     durable: false,
   });
 }
@@ -30,55 +32,60 @@ export async function notePending(repo: Repository, lines: readonly string[]): P
 export async function forgetCommittedLines(repo: Repository): Promise<void> {
   const pending = pendingLines(repo);
   if (pending.length === 0) return;
-  await notePending(repo, subtract(pending, allLines(await readLog(treeSnapshot(repo, 'HEAD')))));
+  const committed = allLines(await readLog(treeSnapshot(repo, 'HEAD')));
+  await notePending(repo, subtract(pending, committed));
 }
 
-/** The history files of `snapshot` without those of `lines` that `head` lacks. One that held nothing else goes. */
-async function filesWithout(
+/** Of `lines`, those that each history file of `snapshot` has and `head` lacks. */
+async function uncommittedByFile(
   snapshot: Snapshot,
   head: Snapshot,
   lines: readonly string[],
-): Promise<Map<string, Buffer | undefined>> {
-  const files = new Map<string, Buffer | undefined>();
+): Promise<Map<string, string[]>> {
   const log = await readLog(snapshot);
   const uncommitted = subtract(allLines(log), allLines(await readLog(head)));
-  let unwanted = subtract(lines, subtract(lines, uncommitted));
-  for (const path of [...log.fragments.keys()].reverse().concat(HISTORY_FILE)) {
-    const bytes = unwanted.length > 0 ? await snapshot.read(path) : undefined;
-    const stored = rawLinesOf(bytes)
-      .map((raw) => ({ raw, text: rawLineText(raw).trimEnd() }))
-      .reverse();
-    const kept = subtract(
-      stored,
-      unwanted.map((text) => ({ raw: '', text })),
-      ({ text }) => text,
-    ).reverse();
-    if (kept.length === stored.length) continue;
-    unwanted = subtract(
-      unwanted,
-      stored.map(({ text }) => text),
-    );
-    files.set(
-      path,
-      kept.length > 0 || (await head.read(path))
-        ? joinRawLines(
-            kept.map(({ raw }) => raw),
-            lineEndingOf(bytes),
-          )
-        : undefined,
-    );
+  let sought = intersect(lines, uncommitted);
+  const byFile = new Map<string, string[]>();
+  const newestFirst = [[HISTORY_FILE, log.main] as const, ...log.fragments].reverse();
+  for (const [path, itsLines] of newestFirst) {
+    const found = intersect(sought, itsLines);
+    if (found.length > 0) byFile.set(path, found);
+    sought = subtract(sought, found);
   }
-  return files;
+  return byFile;
+}
+
+/** The file without the last copy of each line. It goes if that empties it and no commit has it. */
+function withoutLines(
+  bytes: Buffer | undefined,
+  lines: readonly string[],
+  isCommitted: boolean,
+): Buffer | undefined {
+  const kept = rawLinesOf(bytes);
+  for (const line of lines) {
+    const index = kept.findLastIndex((raw) => rawLineText(raw).trimEnd() === line);
+    if (index >= 0) kept.splice(index, 1);
+  }
+  return kept.length > 0 || isCommitted ? joinRawLines(kept, lineEndingOf(bytes)) : undefined;
 }
 
 /** Takes lines of our own that were never committed out of the working tree and the index. */
 export async function retractLines(
-  repo: Repository,
+  repo: LockedRepository,
   { head, index, working }: Record<'head' | 'index' | 'working', Snapshot>,
   lines: readonly string[],
 ): Promise<void> {
-  for (const [path, bytes] of await filesWithout(working, head, lines))
-    await replaceFile(repo.root, path, bytes);
-  await stage(repo, await filesWithout(index, head, lines));
+  const isCommitted = async (path: string): Promise<boolean> =>
+    (await head.read(path)) !== undefined;
+  for (const [path, unwanted] of await uncommittedByFile(working, head, lines)) {
+    await rewriteLines(repo, path, async (bytes) =>
+      withoutLines(bytes, unwanted, await isCommitted(path)),
+    );
+  }
+  const edits: FileEdits = new Map();
+  for (const [path, unwanted] of await uncommittedByFile(index, head, lines)) {
+    edits.set(path, withoutLines(await index.read(path), unwanted, await isCommitted(path)));
+  }
+  await stage(repo, edits);
   await notePending(repo, subtract(pendingLines(repo), lines));
 }

@@ -1,5 +1,6 @@
+// Adds lines to the working tree's history.
 import { randomBytes } from 'node:crypto';
-import { Refusal } from '../core/errors.js';
+import { UnreadableFile } from '../core/errors.js';
 import { FRAGMENTS_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { hasNulBytes, NOT_UTF8, withLines } from '../core/text.js';
@@ -7,14 +8,15 @@ import { formatLine } from '../history/line.js';
 import { allLines, fragmentLines, fragmentPath, readLog, unfoldedLines } from '../history/log.js';
 import { outcomeOf, type Transition } from '../history/transition.js';
 import type { Options } from '../journal/config.js';
-import { coverageOf } from './coverage.js';
-import type { Occurrence } from './occurrences.js';
 import { FRAGMENTS_GUIDE } from '../render/guides.js';
-import { appendLines, replaceFile } from '../repo/files.js';
+import { replaceFile } from '../repo/files.js';
 import { isOffTrunk } from '../repo/head.js';
-import type { Repository } from '../repo/repository.js';
+import { appendLines } from '../repo/line-files.js';
+import type { LockedRepository } from '../repo/lock.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { maskSecrets } from '../secrets/scan.js';
+import { coverageOf } from './coverage.js';
+import type { Occurrence } from './occurrences.js';
 
 export const FRAGMENTS_README = `${FRAGMENTS_FOLDER}/README.md`;
 
@@ -22,88 +24,79 @@ export const FRAGMENTS_README = `${FRAGMENTS_FOLDER}/README.md`;
 export async function linesFor(
   transitions: readonly Transition[],
   options: Options,
-  dateOf: (index: number) => Date = () => new Date(),
+  dateOf: (index: number) => Date,
 ): Promise<string[]> {
-  const texts = await maskSecrets(
-    transitions.map((transition) => ('text' in transition ? transition.text : '')),
-    options.allowSecrets,
-  );
-  return transitions.map((transition, index) =>
-    formatLine(
-      dateOf(index),
-      transition.tag,
-      outcomeOf('text' in transition ? { ...transition, text: texts[index] ?? '' } : transition),
-    ),
-  );
+  const texts = transitions.map((transition) => ('text' in transition ? transition.text : ''));
+  const masked = await maskSecrets(texts, options.allowSecrets);
+  return transitions.map((transition, index) => {
+    const safe = 'text' in transition ? { ...transition, text: masked[index] ?? '' } : transition;
+    return formatLine(dateOf(index), transition.tag, outcomeOf(safe));
+  });
 }
 
 /** Writes lines to a file that no other branch has, and returns the files written. `trunkView` has HISTORY.md without them. */
 export async function writeFragment(
-  repo: Repository,
+  repo: LockedRepository,
   working: Snapshot,
   trunkView: Snapshot,
   lines: readonly string[],
 ): Promise<Map<string, Buffer>> {
-  const log = {
-    main: (await readLog(trunkView)).main,
-    fragments: (await readLog(working)).fragments,
-  };
-  const files = new Map([
-    [
-      fragmentPath(new Date(), randomBytes(4).toString('hex')),
-      withLines(undefined, fragmentLines(log, lines)),
-    ],
-  ]);
+  const { main } = await readLog(trunkView);
+  const { fragments } = await readLog(working);
+  const path = fragmentPath(repo.now(), randomBytes(4).toString('hex'));
+  const files = new Map([[path, withLines(undefined, fragmentLines({ main, fragments }, lines))]]);
   if (!(await working.read(FRAGMENTS_README)))
     files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
-  for (const [path, bytes] of files) await replaceFile(repo.root, path, bytes);
+  for (const [each, bytes] of files) await replaceFile(repo.root, each, bytes);
   return files;
 }
 
+/** HISTORY.md, unless it is in an encoding that no line can be read from or added to. */
+export async function readHistoryFile(snapshot: Snapshot): Promise<Buffer | undefined> {
+  const bytes = await snapshot.read(HISTORY_FILE);
+  if (hasNulBytes(bytes)) throw new UnreadableFile(`${HISTORY_FILE}:1`, NOT_UTF8);
+  return bytes;
+}
+
 export async function appendToHistory(
-  repo: Repository,
+  repo: LockedRepository,
   working: Snapshot,
   lines: readonly string[],
 ): Promise<void> {
-  if (lines.length === 0) return;
-  const existing = await working.read(HISTORY_FILE);
-  if (hasNulBytes(existing))
-    throw new Refusal(`${HISTORY_FILE}:1: nothing was logged: ${NOT_UTF8}`);
-  await appendLines(repo.root, HISTORY_FILE, existing, lines);
+  if (lines.length > 0)
+    await appendLines(repo, HISTORY_FILE, await readHistoryFile(working), lines);
 }
 
-/** Adds lines to the working tree's history: HISTORY.md or, off the trunk, a fragment. The caller holds the write lock. */
+/** Adds lines to HISTORY.md or, off the trunk, to a fragment. */
 export async function writeLines(
-  repo: Repository,
+  repo: LockedRepository,
   working: Snapshot,
   lines: readonly string[],
   options: Options,
 ): Promise<void> {
-  if (lines.length > 0 && (await isOffTrunk(repo, options.trunk)))
+  if (lines.length === 0) return;
+  if (await isOffTrunk(repo, options.trunk))
     await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines);
   else await appendToHistory(repo, working, lines);
 }
 
-/** Gives each occurrence since `before` that has no line one, in the working tree. Returns how many. The caller holds the write lock. */
+/** Gives each occurrence since `before` that has no line one. Returns how many. */
 export async function logOccurrences(
-  repo: Repository,
+  repo: LockedRepository,
   working: Snapshot,
   before: Snapshot,
   occurrences: readonly Occurrence[],
   options: Options,
 ): Promise<number> {
   if (occurrences.length === 0) return 0;
-  const { unlogged } = await coverageOf(repo, occurrences, {
-    lines: allLines(await readLog(working)),
-    before,
-    after: working,
-  });
-  await writeLines(repo, working, await linesFor(unlogged, options), options);
+  const lines = allLines(await readLog(working));
+  const { unlogged } = await coverageOf(repo, occurrences, { lines, before, after: working });
+  await writeLines(repo, working, await linesFor(unlogged, options, repo.now), options);
   return unlogged.length;
 }
 
 /** Moves the fragments' lines into HISTORY.md, and returns how many fragments there were. Stopped half way, it can be run again. */
-export async function foldFragments(repo: Repository, working: Snapshot): Promise<number> {
+export async function foldFragments(repo: LockedRepository, working: Snapshot): Promise<number> {
   const log = await readLog(working);
   await appendToHistory(repo, working, unfoldedLines(log));
   for (const path of log.fragments.keys()) await replaceFile(repo.root, path, undefined);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { EVENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
+import { attributeOf } from '../repo/config.js';
 import { refuseLinks } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { planBlock, planBlockRemoval } from './block-files.js';
@@ -28,13 +29,10 @@ function unfilteredLines(): string[] {
 
 /** The filter, such as `lfs`, that applies to the journal until the install switches it off there. */
 export async function filterOnJournal(repo: Repository): Promise<string | undefined> {
-  const answer = await repo.git([
-    'check-attr',
-    'filter',
-    '--',
-    ...DRIVER_PATHS.map(({ sample }) => sample),
-  ]);
-  return /: filter: (?!unspecified$|unset$)(.*)$/m.exec(answer)?.[1];
+  const values = await Promise.all(
+    DRIVER_PATHS.map(({ sample }) => attributeOf(repo, 'filter', sample)),
+  );
+  return values.find((value) => value !== 'unspecified' && value !== 'unset');
 }
 
 function localFile(repo: Repository): string {

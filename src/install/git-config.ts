@@ -1,19 +1,13 @@
 import { join } from 'node:path';
 import type { SimpleGit } from 'simple-git';
 import { Refusal } from '../core/errors.js';
+import { HOOKS } from '../core/hook-table.js';
 import { writeAtomically } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { DRIVER_PATHS } from './attributes.js';
 import { FIND_HOME } from './runtime.js';
 import { readIfFile, type Step } from './steps.js';
 
-export const HOOKS = [
-  'pre-commit',
-  'post-commit',
-  'post-merge',
-  'post-rewrite',
-  'pre-push',
-] as const;
 const LOCAL_ONLY = 'handoff-hooks.local';
 const ALIAS = 'alias.handoff';
 /** Followed by a key: the value that the key had before the first install. */

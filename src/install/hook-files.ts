@@ -6,7 +6,7 @@ import type { Repository } from '../repo/repository.js';
 import { copyName, SAVED_FOLDER } from '../repo/saved-copies.js';
 import { planBlock, rawTextOf } from './block-files.js';
 import { hasBlock, withoutBlock } from './blocks.js';
-import { HOOKS } from './git-config.js';
+import { HOOKS } from '../core/hook-table.js';
 import type { HooksFolder } from './hooks-folder.js';
 import { FIND_HOME, packageText } from './runtime.js';
 import { ensureFile, moveFile, putFile, readIfFile, type Step } from './steps.js';

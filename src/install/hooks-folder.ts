@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { hooksPath } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
 
 export interface HooksFolder {
@@ -29,8 +30,5 @@ export function describeFolder(repo: Repository, folder: string): HooksFolder {
 }
 
 export async function findHooksFolder(repo: Repository): Promise<HooksFolder> {
-  return describeFolder(
-    repo,
-    await repo.git(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
-  );
+  return describeFolder(repo, await hooksPath(repo));
 }

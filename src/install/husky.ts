@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import type { Repository } from '../repo/repository.js';
 import { worktreesOf } from '../repo/worktrees.js';
 import { planBlock, planBlockRemoval } from './block-files.js';
-import { HOOKS } from './git-config.js';
+import { HOOKS } from '../core/hook-table.js';
 import { blockFor } from './hook-files.js';
 import type { Step } from './steps.js';
 

@@ -1,15 +1,22 @@
 import { join } from 'node:path';
 import { Refusal } from '../core/errors.js';
-import { ARCHIVE_FOLDER, CONFIG_FILE, HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
+import {
+  ARCHIVE_FOLDER,
+  CONFIG_FILE,
+  HANDOFF_FILE,
+  HANDOFF_FOLDER,
+  RC_FILES,
+} from '../core/layout.js';
 import { filesUnder, type Snapshot } from '../core/snapshot.js';
 import { textOf } from '../core/text.js';
 import { isBranchName, isRecord } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
-import { RC_FILES } from '../store/read-config.js';
-import { readJournal } from '../store/read-journal.js';
+import { trackedFiles } from '../repo/git-index.js';
+import { tipsOf } from '../repo/refs.js';
+import { readCondensedJournal } from '../store/read-journal.js';
 import { FRAGMENTS_GUIDE } from '../render/guides.js';
 import { refuseLinks } from '../repo/files.js';
-import { isOffTrunk, tipsOf } from '../repo/head.js';
+import { isOffTrunk } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { copyName } from '../repo/saved-copies.js';
 import { isIgnored, workingSnapshot } from '../repo/working-tree.js';
@@ -55,7 +62,7 @@ export async function planJournalFiles(
   { adopt, trunk, localOnly }: JournalChoices,
 ): Promise<{ steps: Step[]; startsJournal: boolean; trunk: string | undefined }> {
   const working = await workingSnapshot(repo);
-  const journal = await readJournal(repo, working);
+  const journal = await readCondensedJournal(repo, working);
   const handoff = await working.read(HANDOFF_FILE);
   const startsJournal = !journal.exists && (await filesUnder(working, HANDOFF_FOLDER)).length === 0;
   const hasJournal = startsJournal || journal.exists;
@@ -89,11 +96,10 @@ export async function planJournalFiles(
   if (render) files.set(HANDOFF_FILE, Buffer.from(render));
 
   for (const path of files.keys()) refuseLinks(repo.root, path);
-  const tracked =
-    localOnly && files.size > 0 ? await repo.git(['ls-files', '--', ...files.keys()]) : '';
-  if (tracked)
+  const tracked = localOnly && files.size > 0 ? await trackedFiles(repo, [...files.keys()]) : [];
+  if (tracked.length > 0)
     throw new Refusal(
-      `this would change ${tracked.split('\n').join(' and ')}, and a --local install changes no tracked file`,
+      `this would change ${tracked.join(' and ')}, and a --local install changes no tracked file`,
     );
   const rescue: Step = {
     topic: HANDOFF_FILE,

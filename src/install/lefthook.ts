@@ -5,7 +5,7 @@ import { unlessMissing } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
 import { hasBlock } from './blocks.js';
-import { HOOKS } from './git-config.js';
+import { HOOKS } from '../core/hook-table.js';
 import { keptFolderOf } from './hook-files.js';
 import type { Step } from './steps.js';
 

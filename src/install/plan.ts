@@ -3,7 +3,8 @@ import type { Repository } from '../repo/repository.js';
 import { planAttributesRemoval, planLocalAttributes } from './attributes.js';
 import { rawTextOf } from './block-files.js';
 import { hasBlock } from './blocks.js';
-import { GitConfig, HOOKS } from './git-config.js';
+import { HOOKS } from '../core/hook-table.js';
+import { GitConfig } from './git-config.js';
 import { blockFor, planShimRemoval, planShims, slotOf } from './hook-files.js';
 import { describeFolder, findHooksFolder, type HooksFolder } from './hooks-folder.js';
 import { planHusky, planHuskyRemoval } from './husky.js';
@@ -91,7 +92,9 @@ export function planRemoval(repo: Repository, setup: GitSetup): Step[] {
   const folders = shimFolders(repo, setup);
   return [
     ...folders.flatMap((folder) => planShimRemoval(repo, folder)),
-    ...(setup.localOnly || folders.includes(huskyFolder) ? [] : planHuskyRemoval(repo, huskyFolder)),
+    ...(setup.localOnly || folders.includes(huskyFolder)
+      ? []
+      : planHuskyRemoval(repo, huskyFolder)),
     ...planLefthookRemoval(repo),
     ...planAttributesRemoval(repo, setup.localOnly),
     ...setup.config.planRemoval(),

@@ -1,10 +1,11 @@
 // Looks at what would really happen: runs each hook and driver the way git would, in a mode that does no work.
 import { join } from 'node:path';
+import { attributeOf, configValue, runInGitShell } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
 import { DRIVER_PATHS } from './attributes.js';
 import { rawTextOf } from './block-files.js';
 import { hasBlock } from './blocks.js';
-import { HOOKS } from './git-config.js';
+import { HOOKS } from '../core/hook-table.js';
 import { callerOf, type GitSetup } from './plan.js';
 
 /** Runs shell code through an alias, and so with the shell and the environment that git gives its hooks. */
@@ -13,18 +14,9 @@ async function answers(
   code: string | undefined,
   args: readonly string[] = [],
 ): Promise<boolean> {
-  const output =
-    code &&
-    (await repo.git(
-      [
-        '-c',
-        `alias.handoff-probe=!probe() { (${code}) 2>&1; return 0; }; probe`,
-        'handoff-probe',
-        ...args,
-      ],
-      { env: { HANDOFF_PROBE: '1' } },
-    ));
-  return output?.includes(`handoff-hooks ${VERSION}`) ?? false;
+  if (!code) return false;
+  const output = await runInGitShell(repo, code, args, { HANDOFF_PROBE: '1' });
+  return output.includes(`handoff-hooks ${VERSION}`);
 }
 
 async function hookProblem(repo: Repository, setup: GitSetup, hook: string): Promise<string[]> {
@@ -41,10 +33,8 @@ async function hookProblem(repo: Repository, setup: GitSetup, hook: string): Pro
     return [];
   const key = `hook.handoff-hooks-${hook}`;
   const isConfigured =
-    setup.config.runsConfigHooks &&
-    (await repo.ask(['config', '--type=bool', `${key}.enabled`])) !== 'false';
-  if (isConfigured && (await answers(repo, await repo.ask(['config', `${key}.command`]))))
-    return [];
+    setup.config.runsConfigHooks && (await configValue(repo, `${key}.enabled`, 'bool')) !== 'false';
+  if (isConfigured && (await answers(repo, await configValue(repo, `${key}.command`)))) return [];
   return [
     `the ${hook} hook did not answer when it was run; check that ${first} is executable, that Node is installed, and that HUSKY is not 0`,
   ];
@@ -54,12 +44,12 @@ async function driverProblem(
   repo: Repository,
   { driver, sample }: (typeof DRIVER_PATHS)[number],
 ): Promise<string[]> {
-  const chosen = (await repo.git(['check-attr', 'merge', '--', sample])).split(': ').at(-1);
+  const chosen = await attributeOf(repo, 'merge', sample);
   if (chosen !== driver)
     return [
       `${sample} is merged by "${chosen}" and not by ${driver}; remove the later line in info/attributes that says so`,
     ];
-  if (await answers(repo, await repo.ask(['config', `merge.${driver}.driver`]))) return [];
+  if (await answers(repo, await configValue(repo, `merge.${driver}.driver`))) return [];
   return [
     `the ${driver} merge driver did not answer when it was run; \`git config --show-origin merge.${driver}.driver\` shows who set it`,
   ];
@@ -68,7 +58,7 @@ async function driverProblem(
 /** What does not work although every file and setting is in place. */
 export async function probeProblems(repo: Repository, setup: GitSetup): Promise<string[]> {
   const hooks =
-    process.env.HANDOFF_HOOKS === '0'
+    repo.env.HANDOFF_HOOKS === '0'
       ? [['HANDOFF_HOOKS=0 turns the hooks off; unset it']]
       : HOOKS.map((hook) => hookProblem(repo, setup, hook));
   return (

@@ -1,5 +1,6 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import validateShape from '#event-validator';
+import type { Problem } from '../core/findings.js';
 import { SCHEMA_FILE } from '../core/layout.js';
 import { MAX_NESTING } from '../core/limits.js';
 import { targetOf } from './entry.js';
@@ -36,15 +37,14 @@ function schemaFaults(validate: ValidateFunction, value: unknown): string[] {
 }
 
 function refersToItself({ id, resolves, supersedes }: JournalEvent): boolean {
-  const isOwn = (ref: string): boolean => targetOf(ref) === id;
-  return (resolves?.some(isOwn) ?? false) || (supersedes?.some(isOwn) ?? false);
+  const namesItself = (refs: string[] = []): boolean => refs.some((ref) => targetOf(ref) === id);
+  return namesItself(resolves) || namesItself(supersedes);
 }
 
+type Checked = { event: JournalEvent; time: number } | { faults: string[] };
+
 /** One parsed line as an event with its instant, or everything that is wrong with it. `ownSchema` is the repository's, which may add rules. */
-export function checkEvent(
-  value: unknown,
-  ownSchema?: ValidateFunction,
-): { event: JournalEvent; time: number } | { faults: string[] } {
+export function checkEvent(value: unknown, ownSchema?: ValidateFunction): Checked {
   if (nestsDeeperThan(value, MAX_NESTING))
     return { faults: [`the event is past the limit of ${MAX_NESTING} levels of nesting`] };
   const faults = schemaFaults(validateShape, value);
@@ -62,21 +62,28 @@ export function checkEvent(
 
   const event = value as JournalEvent;
   if (refersToItself(event)) return { faults: [`event ${event.id} refers to itself`] };
-  const ownFaults = ownSchema ? schemaFaults(ownSchema, value) : faults;
-  return ownFaults.length > 0
-    ? { faults: ownFaults.map((fault) => `${fault} (a rule of ${SCHEMA_FILE})`) }
-    : { event, time };
+  const ownFaults = ownSchema ? schemaFaults(ownSchema, value) : [];
+  if (ownFaults.length > 0)
+    return { faults: ownFaults.map((fault) => `${fault} (a rule of ${SCHEMA_FILE})`) };
+  return { event, time };
 }
 
 const EMAIL_ADDRESS = /(?<=[\w+])(?<!\bgit)@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}\b/i;
 
+const NO_AGENT = {
+  message: 'the event names no agent',
+  fix: 'pass --agent or set HANDOFF_AGENT when adding events',
+};
+const PERSONAL_DATA = {
+  message: 'the event holds an e-mail address',
+  fix: 'keep personal data out of the journal',
+};
+
 /** What is legal but unwise. */
-export function eventAdvice(event: JournalEvent, line: string): string[] {
-  const advice: string[] = [];
+export function eventAdvice(event: JournalEvent, line: string): Problem[] {
+  const advice: Problem[] = [];
   const agent = event.agent?.name;
-  if (!agent || agent === 'unknown-agent')
-    advice.push('the event names no agent; pass --agent or set HANDOFF_AGENT when adding events');
-  if (line.includes('@') && EMAIL_ADDRESS.test(line))
-    advice.push('the event holds an e-mail address; keep personal data out of the journal');
+  if (!agent || agent === 'unknown-agent') advice.push(NO_AGENT);
+  if (line.includes('@') && EMAIL_ADDRESS.test(line)) advice.push(PERSONAL_DATA);
   return advice;
 }

@@ -18,6 +18,7 @@ export interface Condensed {
  */
 export function condense(part: readonly Entry[], recent: number): Condensed {
   const { entries, ambiguousEnds } = applyReferences(part);
+  // These name something outside this part, or are at fault, and so keep their references.
   const unsettled = new Set([...ambiguousEnds, ...entries.filter((entry) => entry.unknownRefs)]);
   const stillNamed = new Set([...unsettled].flatMap((entry) => entry.refs ?? []).map(targetOf));
   const newest = entries.toSorted(newestFirst);
@@ -31,24 +32,23 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
       latest,
       deciding ?? latest,
     ]),
-    ...entries.filter(
-      (entry) =>
-        (listOf(entry) ?? 'validations') !== 'validations' ||
-        hasOpenActions(entry) ||
-        stillNamed.has(entry.id) ||
-        (entry.type === 'session_end' && !entry.paired),
-    ),
+    ...entries.filter((entry) => shapesTheState(entry) || stillNamed.has(entry.id)),
   ]);
+  // In order, which makes every later sort a single pass.
+  const inOrder = newest.filter((entry) => kept.has(entry)).reverse();
   return {
-    // In order, which makes every later sort a single pass.
-    entries: newest
-      .filter((entry) => kept.has(entry))
-      .reverse()
-      .map((entry) =>
-        entry.refs && !unsettled.has(entry) ? { ...entry, refs: undefined } : entry,
-      ),
+    entries: inOrder.map((entry) =>
+      entry.refs && !unsettled.has(entry) ? { ...entry, refs: undefined } : entry,
+    ),
     omittedValidations: validations.filter((entry) => !kept.has(entry)).length,
   };
+}
+
+/** Open items, apart from the many validations, and session ends whose start may be in another part. */
+function shapesTheState(entry: Entry): boolean {
+  const list = listOf(entry);
+  if (list !== undefined && list !== 'validations') return true;
+  return hasOpenActions(entry) || (entry.type === 'session_end' && !entry.paired);
 }
 
 /** Those of `named` that other parts can close without the whole of this part. Closing a kept validation would uncover an omitted one. */
@@ -56,10 +56,9 @@ export function closableIn(
   { entries, omittedValidations }: Condensed,
   named: ReadonlySet<string>,
 ): string[] {
+  const uncoversOthers = (entry: Entry): boolean =>
+    omittedValidations > 0 && listOf(entry) === 'validations';
   return entries
-    .filter(
-      (entry) =>
-        named.has(entry.id) && (omittedValidations === 0 || listOf(entry) !== 'validations'),
-    )
+    .filter((entry) => named.has(entry.id) && !uncoversOthers(entry))
     .map((entry) => entry.id);
 }

@@ -29,14 +29,19 @@ export function configFault(path: string, message: string, line = 1): Finding {
     rule: 'invalid',
     path,
     line,
-    message: `${message}; edit the file, then run \`git handoff validate\``,
+    message,
+    fix: 'edit the file, then run `git handoff validate`',
   };
 }
 
 /** A fault of one key, on the line where the key stands. */
 function keyFault(path: string, text: string, key: string, problem: string): Finding {
-  const line = text.slice(0, Math.max(text.indexOf(key), 0)).split('\n').length;
-  return configFault(path, `${key} ${problem}`, line);
+  const textBefore = text.slice(0, Math.max(text.indexOf(key), 0));
+  return configFault(path, `${key} ${problem}`, textBefore.split('\n').length);
+}
+
+function isListOfText(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string' && item.trim());
 }
 
 export function checkOptions(
@@ -54,20 +59,17 @@ export function checkOptions(
       if (isBranchName(option)) options.trunk = option;
       else findings.push(keyFault(path, text, key, 'must be a branch name'));
     } else if (key === 'allowSecrets') {
-      if (Array.isArray(option) && option.every((item) => typeof item === 'string' && item.trim()))
-        options.allowSecrets = option;
+      if (isListOfText(option)) options.allowSecrets = option;
       else findings.push(keyFault(path, text, key, 'must be a list of non-blank strings'));
     } else {
       // Only advice: a teammate's newer version may know the option.
-      findings.push({
-        ...keyFault(
-          path,
-          text,
-          key,
-          'is no option of this version, which knows trunk and allowSecrets',
-        ),
-        rule: 'advice',
-      });
+      const unknown = keyFault(
+        path,
+        text,
+        key,
+        'is no option of this version, which knows trunk and allowSecrets',
+      );
+      findings.push({ ...unknown, rule: 'advice' });
     }
   }
   return { options, findings };

@@ -1,4 +1,5 @@
 import { quickHash } from '../core/quick-hash.js';
+import { compareText } from '../core/text.js';
 import { contextOf, type JournalEvent } from './event.js';
 
 const CLOSED_STATUSES = new Set([
@@ -69,7 +70,7 @@ export function entryOf(event: JournalEvent, time: number, path: string, line: n
 }
 
 export function oldestFirst(a: Entry, b: Entry): number {
-  return a.time - b.time || (a.id < b.id ? -1 : Number(a.id > b.id));
+  return a.time - b.time || compareText(a.id, b.id);
 }
 
 export function newestFirst(a: Entry, b: Entry): number {
@@ -88,6 +89,12 @@ export function newest(entries: readonly Entry[], count: number): Entry[] {
 
 export function actionRef(id: string, index: number): string {
   return `${id}#next:${index + 1}`;
+}
+
+/** The position, from 0, of the next action that a reference names. Infinity if it names none. */
+export function actionIndexOf(ref: string): number {
+  const number = /^[^#]*#next:([1-9]\d*)$/.exec(ref)?.[1];
+  return number ? Number(number) - 1 : Infinity;
 }
 
 /** The id of the event that a reference points into. */

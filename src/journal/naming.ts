@@ -1,37 +1,42 @@
+// The names of batch files, exactly as the Python helper makes them.
 import { hashOf } from '../core/hash.js';
 import { EVENTS_FOLDER } from '../core/layout.js';
-import type { JournalEvent } from './event.js';
+import type { GitPosition, JournalEvent } from './event.js';
 import { formatInstant, instantOf } from './timestamp.js';
 
 function nameToken(name: string): string {
-  return (
-    name
-      .toLowerCase()
-      .replace(/[^a-z0-9._-]+/g, '-')
-      .replace(/-+/g, '-')
-      .replace(/^[-._]+|[-._]+$/g, '')
-      .slice(0, 48) || 'agent'
-  );
+  const dashed = name
+    .toLowerCase()
+    .replace(/[^a-z0-9._-]+/g, '-')
+    .replace(/-+/g, '-');
+  return dashed.replace(/^[-._]+|[-._]+$/g, '').slice(0, 48) || 'agent';
 }
 
-function branchToken(branch: string): string {
-  const encoded = Buffer.from(branch)
+function percentEncoded(text: string): string {
+  const escape = (byte: string): string =>
+    `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+  return Buffer.from(text)
     .toString('latin1')
-    .replace(
-      /[^A-Za-z0-9._~-]/g,
-      (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
-    );
-  if (encoded.length <= 50) return encoded;
-  return `${encoded
-    .slice(0, 37)
-    .replace(/%.?$/, '')
-    .replace(/[-._~]+$/, '')}~${hashOf(branch, 12)}`;
+    .replace(/[^A-Za-z0-9._~-]/g, escape);
 }
 
-/** The batch file of an event: one for each UTC day, agent, type, branch and commit, named as the Python helper names it. */
+function branchToken(git: GitPosition | undefined): string {
+  const branch = git?.branch ?? (git?.detached ? `detached-${git.worktree}` : 'no-branch');
+  const encoded = percentEncoded(branch);
+  if (encoded.length <= 50) return encoded;
+  const withoutCutEscape = encoded.slice(0, 37).replace(/%.?$/, '');
+  return `${withoutCutEscape.replace(/[-._~]+$/, '')}~${hashOf(branch, 12)}`;
+}
+
+/** The batch file of an event: one for each UTC day, agent, type, branch and commit. */
 export function batchPathOf({ ts, type, agent, git }: JournalEvent): string {
   const day = formatInstant(instantOf(ts) ?? 0).slice(0, 10);
-  const branch = git?.branch ?? (git?.detached ? `detached-${git.worktree}` : 'no-branch');
-  const commit = git?.commit ? nameToken(git.commit).slice(0, 12) : 'no-commit';
-  return `${EVENTS_FOLDER}/${day.slice(0, 7)}/${[`${day.replaceAll('-', '')}Z`, nameToken(agent?.name ?? ''), nameToken(type), branchToken(branch), commit].join('-')}.jsonl`;
+  const tokens = [
+    `${day.replaceAll('-', '')}Z`,
+    nameToken(agent?.name ?? ''),
+    nameToken(type),
+    branchToken(git),
+    git?.commit ? nameToken(git.commit).slice(0, 12) : 'no-commit',
+  ];
+  return `${EVENTS_FOLDER}/${day.slice(0, 7)}/${tokens.join('-')}.jsonl`;
 }

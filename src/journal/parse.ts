@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { ValidateFunction } from 'ajv';
-import type { Finding } from '../core/findings.js';
+import type { Finding, Problem } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
 import { MAX_EVENT_BYTES } from '../core/limits.js';
 import { hasNulBytes, NOT_UTF8, rawLinesOf, splitLines, withoutBom } from '../core/text.js';
@@ -13,6 +13,16 @@ export interface ParsedBatch {
 }
 
 const EDIT_AND_VALIDATE = 'edit the line, then run `git handoff validate`';
+
+const REPAIR = 'run `git handoff repair`';
+const BYTE_ORDER_MARK = {
+  message: 'a byte order mark, which the Python helper cannot read',
+  fix: REPAIR,
+};
+const LINE_SEPARATOR = {
+  message: 'a raw line separator, at which the Python helper would split the event',
+  fix: REPAIR,
+};
 
 export function isConflictMarker(line: string): boolean {
   return /^(?:<{7}|={7}|>{7}|\|{7})/.test(line);
@@ -35,55 +45,72 @@ export function tornLineOf(lines: readonly string[], endsInNewline: boolean): nu
   return cutShort && jsonValueOf(last) === undefined ? index + 1 : undefined;
 }
 
-function syntaxFault(lines: readonly string[], number: number): string {
-  if (isConflictMarker(lines[number - 1] ?? ''))
-    return 'a merge conflict marker; run `git handoff repair`';
-  const torn = lines.length - number < 3 && tornLineOf(lines, lines.at(-1) === '') === number;
-  return torn
-    ? 'the last line is cut short; run `git handoff repair` to move it aside'
-    : `not valid JSON (one event is one object on one line); ${EDIT_AND_VALIDATE}`;
+function syntaxProblem(lines: readonly string[], line: number): Problem {
+  if (isConflictMarker(lines[line - 1] ?? ''))
+    return { message: 'a merge conflict marker', fix: REPAIR };
+  const isNearTheEnd = lines.length - line < 3;
+  if (isNearTheEnd && tornLineOf(lines, lines.at(-1) === '') === line) {
+    return { message: 'the last line is cut short', fix: `${REPAIR} to move it aside` };
+  }
+  return {
+    message: 'not valid JSON (one event is one object on one line)',
+    fix: EDIT_AND_VALIDATE,
+  };
+}
+
+function isTooLong(text: string): boolean {
+  // A character takes at most three bytes, so most lines need no counting.
+  return text.length * 3 > MAX_EVENT_BYTES && Buffer.byteLength(text) > MAX_EVENT_BYTES;
+}
+
+/** The numbers of the lines that are not valid UTF-8. */
+function misencodedLines(bytes: Buffer): number[] {
+  if (isUtf8(bytes)) return [];
+  return rawLinesOf(bytes).flatMap((raw, index) =>
+    isUtf8(Buffer.from(raw, 'latin1')) ? [] : [index + 1],
+  );
 }
 
 /** Reads one batch file. Every fault becomes a finding, and the other lines are still read. */
 export function parseBatch(path: string, bytes: Buffer, ownSchema?: ValidateFunction): ParsedBatch {
   if (hasNulBytes(bytes))
-    return { entries: [], findings: [{ rule: 'invalid', path, line: 1, message: NOT_UTF8 }] };
+    return { entries: [], findings: [{ rule: 'invalid', path, line: 1, ...NOT_UTF8 }] };
   const entries: Entry[] = [];
   const findings: Finding[] = [];
-  const advised = new Set<string>();
-  const advise = (line: number, message: string): void => {
-    if (!advised.has(message)) findings.push({ rule: 'advice', path, line, message });
-    advised.add(message);
-  };
+  const advised = new Set<Problem>();
   const lines = splitLines(bytes.toString());
-  const isPlainAscii = isAscii(bytes);
-  const rawLines = isPlainAscii || isUtf8(bytes) ? undefined : rawLinesOf(bytes);
+  const isAllAscii = isAscii(bytes);
+  const misencoded = isAllAscii ? undefined : new Set(misencodedLines(bytes));
+
+  /** Each piece of advice is given once for a file. */
+  function advise(line: number, advice: Problem): void {
+    if (!advised.has(advice)) findings.push({ rule: 'advice', path, line, ...advice });
+    advised.add(advice);
+  }
+
+  /** Adds the line's entry, or returns why there is none. */
+  function readLine(text: string, line: number): Problem | undefined {
+    if (isTooLong(text))
+      return { message: 'the event is past the limit of 1 MiB', fix: EDIT_AND_VALIDATE };
+    const value = jsonValueOf(text);
+    if (value === undefined) return syntaxProblem(lines, line);
+    if (misencoded?.has(line)) return { message: 'not valid UTF-8', fix: 'save the file as UTF-8' };
+    const checked = checkEvent(value, ownSchema);
+    if ('faults' in checked) return { message: checked.faults.join('; '), fix: EDIT_AND_VALIDATE };
+    entries.push(entryOf(checked.event, checked.time, path, line));
+    for (const advice of eventAdvice(checked.event, text)) advise(line, advice);
+    return undefined;
+  }
 
   lines.forEach((stored, index) => {
-    const [text, line] = [withoutBom(stored), index + 1];
-    const reject = (message: string): void =>
-      void findings.push({ rule: 'invalid', path, line, message, subject: hashOf(text.trim()) });
-    if (text !== stored)
-      advise(
-        line,
-        'a byte order mark, which the Python helper cannot read; run `git handoff repair`',
-      );
+    const line = index + 1;
+    const text = withoutBom(stored);
+    if (text !== stored) advise(line, BYTE_ORDER_MARK);
     if (text.trim() === '') return;
-    if (!isPlainAscii && /[\u0085\u2028\u2029]/.test(text))
-      advise(
-        line,
-        'a raw line separator, at which the Python helper would split the event; run `git handoff repair`',
-      );
-    if (text.length * 3 > MAX_EVENT_BYTES && Buffer.byteLength(text) > MAX_EVENT_BYTES)
-      return reject(`the event is past the limit of 1 MiB; ${EDIT_AND_VALIDATE}`);
-    const value = jsonValueOf(text);
-    if (value === undefined) return reject(syntaxFault(lines, line));
-    if (rawLines && !isUtf8(Buffer.from(rawLines[index] ?? '', 'latin1')))
-      return reject('not valid UTF-8; save the file as UTF-8');
-    const checked = checkEvent(value, ownSchema);
-    if ('faults' in checked) return reject(`${checked.faults.join('; ')}; ${EDIT_AND_VALIDATE}`);
-    entries.push(entryOf(checked.event, checked.time, path, line));
-    for (const message of eventAdvice(checked.event, text)) advise(line, message);
+    if (!isAllAscii && /[\u0085\u2028\u2029]/.test(text)) advise(line, LINE_SEPARATOR);
+    const problem = readLine(text, line);
+    if (problem)
+      findings.push({ rule: 'invalid', path, line, ...problem, subject: hashOf(text.trim()) });
   });
   return { entries, findings };
 }

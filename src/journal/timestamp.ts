@@ -5,41 +5,31 @@ const ISO_8601 =
 export function instantOf(ts: string): number | undefined {
   const match = ISO_8601.exec(ts);
   if (!match) return undefined;
-  const [year, month, day, hour, minute] = [
-    Number(match[1]),
-    Number(match[2]),
-    Number(match[3]),
-    Number(match[4]),
-    Number(match[5]),
-  ];
-  const [second, offsetHours, offsetMinutes] = [
-    Number(match[6] ?? 0),
-    Number(match[9] ?? 0),
-    Number(match[10] ?? 0),
-  ];
-  const midnight = Date.UTC(year, month - 1, day);
-  const isRealDay =
-    year >= 100 &&
-    month >= 1 &&
-    month <= 12 &&
-    day >= 1 &&
-    (day <= 28 || midnight < Date.UTC(year, month, 1));
-  if (
-    !isRealDay ||
-    hour > 23 ||
-    minute > 59 ||
-    second > 59 ||
-    offsetHours > 23 ||
-    offsetMinutes > 59
-  )
-    return undefined;
-  const minutes =
-    hour * 60 + minute - (match[8] === '-' ? -1 : 1) * (offsetHours * 60 + offsetMinutes);
-  return (
-    midnight * 1000 +
-    (minutes * 60 + second) * 1e6 +
-    Number((match[7] ?? '').slice(0, 6).padEnd(6, '0'))
-  );
+  const year = Number(match[1]);
+  const month = Number(match[2]);
+  const day = Number(match[3]);
+  const hour = Number(match[4]);
+  const minute = Number(match[5]);
+  const second = Number(match[6] ?? 0);
+  const microsecond = Number((match[7] ?? '').slice(0, 6).padEnd(6, '0'));
+  const offsetSign = match[8] === '-' ? -1 : 1;
+  const offsetHours = Number(match[9] ?? 0);
+  const offsetMinutes = Number(match[10] ?? 0);
+  if (!isRealDay(year, month, day) || hour > 23 || minute > 59 || second > 59) return undefined;
+  if (offsetHours > 23 || offsetMinutes > 59) return undefined;
+  const offset = offsetSign * (offsetHours * 60 + offsetMinutes);
+  return Date.UTC(year, month - 1, day, hour, minute - offset, second) * 1000 + microsecond;
+}
+
+function isRealDay(year: number, month: number, day: number): boolean {
+  // `Date` would read a year below 100 as one of the 1900s.
+  if (year < 100 || month < 1 || month > 12 || day < 1) return false;
+  return day <= 28 || Date.UTC(year, month - 1, day) < Date.UTC(year, month, 1);
+}
+
+/** `YYYY-MM` in UTC. */
+export function monthOf(instant: number): string {
+  return formatInstant(instant).slice(0, 7);
 }
 
 /** `YYYY-MM-DDTHH:MM:SS.ffffffZ` */

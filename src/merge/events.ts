@@ -39,39 +39,44 @@ function distinct(lines: readonly Line[] = []): Line[] {
   );
 }
 
+function sameContent(a: readonly Line[], b: readonly Line[]): boolean {
+  return a.length === b.length && a.every((line, index) => line.content === b[index]?.content);
+}
+
+/** The lines that one id keeps, or undefined if the two sides changed it differently. */
+function mergeOneId({ base, ours, theirs }: Sides<Line[]>): Line[] | undefined {
+  if (sameContent(ours, theirs) || sameContent(theirs, base)) return ours;
+  return sameContent(ours, base) ? theirs : undefined;
+}
+
+/** Ours, unless we have no such file. */
+export function lineEndingFor({ ours, theirs }: Sides<Buffer | undefined>): string {
+  return lineEndingOf(ours?.length ? ours : theirs);
+}
+
 /**
  * Merges one batch file three ways, by event id. Lines keep their bytes, and ours come first.
  * What one side removed stays removed; an id that the sides changed differently is a conflict.
  */
 export function mergeEvents(sides: Sides<Buffer | undefined>, markerSize = 7): EventMerge {
-  const [base, ours, theirs] = [
-    linesById(sides.base),
-    linesById(sides.ours),
-    linesById(sides.theirs),
-  ];
+  const baseLines = linesById(sides.base);
+  const ourLines = linesById(sides.ours);
+  const theirLines = linesById(sides.theirs);
+  const rawsOf = (lines: Line[]): string[] => lines.map((line) => line.raw);
   const conflicts: string[] = [];
-  const lines = [...new Set([...ours.keys(), ...theirs.keys()])].flatMap((id) => {
-    const [was, mine, other] = [
-      distinct(base.get(id)),
-      distinct(ours.get(id)),
-      distinct(theirs.get(id)),
-    ];
-    const same = (a: Line[], b: Line[]): boolean =>
-      a.length === b.length && a.every((line, index) => line.content === b[index]?.content);
-    const raws = (side: Line[]): string[] => side.map((line) => line.raw);
-    if (same(mine, other) || same(other, was)) return raws(mine);
-    if (same(mine, was)) return raws(other);
+  const raws = [...new Set([...ourLines.keys(), ...theirLines.keys()])].flatMap((id) => {
+    const ours = distinct(ourLines.get(id));
+    const theirs = distinct(theirLines.get(id));
+    const kept = mergeOneId({ base: distinct(baseLines.get(id)), ours, theirs });
+    if (kept) return rawsOf(kept);
     conflicts.push(id);
     return [
       `${'<'.repeat(markerSize)} ours`,
-      ...raws(mine),
+      ...rawsOf(ours),
       '='.repeat(markerSize),
-      ...raws(other),
+      ...rawsOf(theirs),
       `${'>'.repeat(markerSize)} theirs`,
     ];
   });
-  return {
-    merged: joinRawLines(lines, lineEndingOf(sides.ours?.length ? sides.ours : sides.theirs)),
-    conflicts,
-  };
+  return { merged: joinRawLines(raws, lineEndingFor(sides)), conflicts };
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { mapInBatches } from '../core/collections.js';
+import { mapInChunks } from '../core/collections.js';
 import {
   ARCHIVE_FOLDER,
   CONFIG_FILE,
@@ -18,11 +18,10 @@ import { mergeEvents, type Sides } from './events.js';
 function mergeJson(base: unknown, ours: unknown, theirs: unknown): unknown {
   if (isDeepStrictEqual(base, ours)) return theirs;
   if (!isRecord(ours) || !isRecord(theirs)) return ours;
+  const baseFields = isRecord(base) ? base : {};
+  const keys = Object.keys({ ...ours, ...theirs });
   return Object.fromEntries(
-    Object.keys({ ...ours, ...theirs }).map((key) => [
-      key,
-      mergeJson(isRecord(base) ? base[key] : undefined, ours[key], theirs[key]),
-    ]),
+    keys.map((key) => [key, mergeJson(baseFields[key], ours[key], theirs[key])]),
   );
 }
 
@@ -33,27 +32,28 @@ function mergeFile(
   if (sameBytes(base, ours)) return theirs;
   if (sameBytes(base, theirs) || sameBytes(ours, theirs)) return ours;
   if (isBatch(path)) return mergeEvents({ base, ours, theirs }).merged;
-  const [was, mine, other] = [base, ours, theirs].map((bytes) => jsonValueOf(textOf(bytes)));
-  return mine === undefined ? ours : Buffer.from(JSON.stringify(mergeJson(was, mine, other) ?? {}));
+  const valueOf = (bytes: Buffer | undefined): unknown => jsonValueOf(textOf(bytes));
+  if (valueOf(ours) === undefined) return ours;
+  return Buffer.from(
+    JSON.stringify(mergeJson(valueOf(base), valueOf(ours), valueOf(theirs)) ?? {}),
+  );
 }
 
 /** Our snapshot with their changes to the journal applied, as git and the event driver will apply them. */
-export async function mergeJournals({ base, ours, theirs }: Sides<Snapshot>): Promise<Snapshot> {
-  const batches = (
-    await Promise.all(
-      [EVENTS_FOLDER, ARCHIVE_FOLDER].map((folder) => changedFiles(base, theirs, folder)),
-    )
-  )
-    .flat()
-    .filter(isBatch);
-  const merged = await mapInBatches([...batches, CONFIG_FILE, SCHEMA_FILE], 256, async (path) => {
-    const [was, mine, other] = await Promise.all([
-      base.read(path),
-      ours.read(path),
-      theirs.read(path),
+export async function mergeJournals(sides: Sides<Snapshot>): Promise<Snapshot> {
+  const roots = [EVENTS_FOLDER, ARCHIVE_FOLDER];
+  const changed = await Promise.all(
+    roots.map((root) => changedFiles(sides.base, sides.theirs, root)),
+  );
+  const paths = [...changed.flat().filter(isBatch), CONFIG_FILE, SCHEMA_FILE];
+  const edits = await mapInChunks(paths, 256, async (path) => {
+    const [base, ours, theirs] = await Promise.all([
+      sides.base.read(path),
+      sides.ours.read(path),
+      sides.theirs.read(path),
     ]);
-    const bytes = mergeFile(path, { base: was, ours: mine, theirs: other });
-    return sameBytes(bytes, mine) ? [] : [[path, bytes] as const];
+    const merged = mergeFile(path, { base, ours, theirs });
+    return sameBytes(merged, ours) ? [] : [[path, merged] as const];
   });
-  return overlay(ours, new Map(merged.flat()));
+  return overlay(sides.ours, new Map(edits.flat()));
 }

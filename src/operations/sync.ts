@@ -1,117 +1,160 @@
-import { Refusal } from '../core/errors.js';
+import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
+import { FaultsError, Refusal } from '../core/errors.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
+import { hasHandoffFolder } from '../core/snapshot.js';
 import { plural } from '../core/text.js';
-import type { Journal } from '../journal/journal.js';
-import { editsOf, newSecrets } from '../checks/new-secrets.js';
+import { refreshIfPossible, refuseHandWritten } from '../handoff-file/write.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
-import { stageEverythingUnder } from '../repo/git-index.js';
-import { commitOf, forkPoint, isOffTrunk } from '../repo/head.js';
+import { foldFragments, logOccurrences, writeFragment } from '../history-log/write.js';
+import {
+  type CondensedJournal,
+  faultsOf,
+  type JournalFacts,
+  refuseInvalid,
+} from '../journal/journal.js';
+import { commitThatChanged } from '../repo/commits.js';
+import { commitPaths, stageEverythingUnder, unmergedFiles } from '../repo/git-index.js';
+import { forkPoint, isOffTrunk, isStopped } from '../repo/head.js';
+import { type LockedRepository, withWriteLock } from '../repo/lock.js';
+import { commitOf, requireRevision } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { uncommittedFiles, workingSnapshot } from '../repo/working-tree.js';
-import { refreshIfPossible, refuseHandWritten } from '../handoff-file/write.js';
-import { foldFragments, logOccurrences, writeFragment } from '../history-log/write.js';
+import { readCondensedJournal } from '../store/read-journal.js';
 import { linesBeyond, restoreHandoff, restoreHistory } from '../trunk/restore.js';
+
+export interface SyncOptions {
+  /** Look for missed transitions after this commit. By default, the one that installed handoff-hooks. */
+  since?: string;
+  /** Commit `.handoff/` and HANDOFF.md, and nothing else, if they changed. */
+  commit?: boolean;
+}
+
+export interface SyncResult {
+  /** False where there is no `.handoff/`. */
+  exists: boolean;
+  /** What was changed in the working tree, a sentence each. */
+  done: string[];
+  /** The short id of the commit, if one was made. */
+  commit?: string;
+}
 
 const OWN_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE];
 
-/** The commit that added the product's lines to `.gitattributes`: from there on, hooks should have logged everything. */
-async function adoptionCommit(repo: Repository): Promise<string | undefined> {
-  if (!(await commitOf(repo, 'HEAD'))) return undefined;
-  const search = ['log', '-1', '--no-show-signature', '--format=%H', '-Smerge=handoff'];
-  return (await repo.git([...search, 'HEAD', '--', '.gitattributes'])) || undefined;
-}
-
 async function logSince(
-  repo: Repository,
+  repo: LockedRepository,
   since: string | undefined,
-  journal: Journal,
+  { options }: JournalFacts,
 ): Promise<string[]> {
-  const [working, head] = [await workingSnapshot(repo), await commitOf(repo, 'HEAD')];
+  const working = await workingSnapshot(repo);
+  const head = await commitOf(repo, 'HEAD');
   const committed = head && since ? await occurrencesIn(repo, [head, `^${since}`]) : [];
-  const occurrences = [...committed, ...(await occurrencesBetween(repo, head, working))];
+  const uncommitted = await occurrencesBetween(repo, head, working);
+  const before = treeSnapshot(repo, since ?? head);
   const logged = await logOccurrences(
     repo,
     working,
-    treeSnapshot(repo, since ?? head),
-    occurrences,
-    journal.options,
+    before,
+    [...committed, ...uncommitted],
+    options,
   );
   return logged > 0 ? [`logged ${plural(logged, 'transition')}`] : [];
 }
 
 /** Takes a branch's changes to the generated files back, and keeps its history lines in a fragment. */
-async function restoreTrunkFiles(repo: Repository, fork: string): Promise<string[]> {
-  const [working, reference] = [await workingSnapshot(repo), treeSnapshot(repo, fork)];
-  const moved = await linesBeyond(working, reference);
-  if (moved.length > 0) await writeFragment(repo, working, reference, moved);
-  await restoreHistory(repo, working, reference, moved);
-  return [
-    ...(moved.length > 0
-      ? [`moved ${plural(moved.length, 'line')} from ${HISTORY_FILE} to a fragment`]
-      : []),
-    ...((await restoreHandoff(repo, working, reference))
-      ? [`restored the trunk's ${HANDOFF_FILE}`]
-      : []),
-  ];
-}
-
-/** Does in the working tree what the hooks would have done, and says what that was. The caller holds the write lock. */
-export async function syncWorkingTree(
-  repo: Repository,
-  journal: Journal,
+async function syncOffTrunk(
+  repo: LockedRepository,
+  journal: JournalFacts,
+  trunk: string,
   since: string | undefined,
 ): Promise<string[]> {
-  const { trunk } = journal.options;
-  if (trunk && (await isOffTrunk(repo, trunk))) {
-    const fork = await forkPoint(repo, trunk);
-    repo.listener.note(
-      `${trunk} is not checked out, so ${HANDOFF_FILE} is not rendered and no fragment is folded`,
-    );
-    return [
-      ...(await restoreTrunkFiles(repo, fork)),
-      ...(await logSince(repo, since ?? fork, journal)),
-    ];
+  repo.listener.note(
+    `${trunk} is not checked out, so ${HANDOFF_FILE} is not rendered and no fragment is folded`,
+  );
+  const fork = await forkPoint(repo, trunk);
+  const working = await workingSnapshot(repo);
+  const reference = treeSnapshot(repo, fork);
+  const done: string[] = [];
+  const moved = await linesBeyond(working, reference);
+  if (moved.length > 0) {
+    await writeFragment(repo, working, reference, moved);
+    done.push(`moved ${plural(moved.length, 'line')} from ${HISTORY_FILE} to a fragment`);
   }
+  await restoreHistory(repo, working, reference, moved);
+  if (await restoreHandoff(repo, working, reference))
+    done.push(`restored the trunk's ${HANDOFF_FILE}`);
+  return [...done, ...(await logSince(repo, since ?? fork, journal))];
+}
+
+async function syncGeneratedFiles(
+  repo: LockedRepository,
+  journal: CondensedJournal,
+  since: string | undefined,
+): Promise<string[]> {
   const working = await workingSnapshot(repo);
   if (journal.exists) refuseHandWritten(await working.read(HANDOFF_FILE));
-  const rendered = await refreshIfPossible(repo);
+  const done: string[] = [];
+  if (await refreshIfPossible(repo, journal)) done.push(`rendered ${HANDOFF_FILE}`);
   const folded = await foldFragments(repo, working);
-  return [
-    ...(rendered ? [`rendered ${HANDOFF_FILE}`] : []),
-    ...(folded > 0 ? [`folded ${plural(folded, 'fragment')} into ${HISTORY_FILE}`] : []),
-    ...(repo.inGit ? await logSince(repo, since ?? (await adoptionCommit(repo)), journal) : []),
-  ];
+  if (folded > 0) done.push(`folded ${plural(folded, 'fragment')} into ${HISTORY_FILE}`);
+  if (!repo.inGit) return done;
+  // From the commit that added our attributes on, the hooks should have logged everything.
+  const start = since ?? (await commitThatChanged(repo, '.gitattributes', 'merge=handoff'));
+  return [...done, ...(await logSince(repo, start, journal))];
 }
 
 /** This clone may have no hooks to catch a secret in what is about to be committed. */
-export async function refuseUncommittedSecrets(repo: Repository, journal: Journal): Promise<void> {
+async function refuseUncommittedSecrets(
+  repo: Repository,
+  { options }: JournalFacts,
+): Promise<void> {
   const paths = await uncommittedFiles(repo, OWN_PATHS);
-  const secrets = (
-    await newSecrets(
-      [await editsOf([treeSnapshot(repo, 'HEAD')], await workingSnapshot(repo), paths)],
-      journal.options.allowSecrets,
-    )
-  ).flat();
-  if (secrets.length > 0) throw new Refusal('nothing was synced', secrets);
+  const edits = await editsOf([treeSnapshot(repo, 'HEAD')], await workingSnapshot(repo), paths);
+  const secrets = await newSecretsIn(edits, options.allowSecrets);
+  if (secrets.length > 0) throw new FaultsError('nothing was synced', secrets);
 }
 
-/** Commits just `.handoff/` and HANDOFF.md, whatever else is staged. Returns whether there was anything to commit. */
-export async function commitOwnFiles(repo: Repository): Promise<boolean> {
-  const changedPaths = async (): Promise<string[]> => {
-    const files = await uncommittedFiles(repo, OWN_PATHS);
-    return OWN_PATHS.filter((own) => files.some((path) => path.startsWith(own)));
-  };
+async function syncWorkingTree(
+  repo: LockedRepository,
+  since: string | undefined,
+): Promise<string[]> {
+  const journal = await readCondensedJournal(repo, await workingSnapshot(repo));
+  refuseInvalid(journal, 'nothing was synced');
+  if (repo.inGit) await refuseUncommittedSecrets(repo, journal);
+  repo.listener.warn(faultsOf(journal));
+  const { trunk } = journal.options;
+  if (trunk && (await isOffTrunk(repo, trunk))) return syncOffTrunk(repo, journal, trunk, since);
+  return syncGeneratedFiles(repo, journal, since);
+}
+
+async function refuseInStoppedOperation(repo: Repository): Promise<void> {
+  repo.refuseOutsideGit();
+  const hasConflicts = (await unmergedFiles(repo)).size > 0;
+  if (!hasConflicts && !(await isStopped(repo))) return;
+  throw new Refusal(
+    'a merge, pick or rebase is under way; finish it first, with `git handoff repair` if it stopped on these files',
+  );
+}
+
+async function commitOwnFiles(repo: Repository): Promise<string | undefined> {
   await stageEverythingUnder(repo, OWN_PATHS);
-  const paths = await changedPaths();
-  if (paths.length > 0)
-    await repo.git([
-      'commit',
-      '--quiet',
-      '--message',
-      'chore(handoff): sync generated files',
-      '--',
-      ...paths,
-    ]);
-  return paths.length > 0;
+  const files = await uncommittedFiles(repo, OWN_PATHS);
+  // Git refuses a path that matches nothing.
+  const paths = OWN_PATHS.filter((own) => files.some((path) => path.startsWith(own)));
+  return paths.length > 0
+    ? commitPaths(repo, paths, 'chore(handoff): sync generated files')
+    : undefined;
+}
+
+/** Does now what the hooks would have done: validates, renders, folds fragments and logs missed transitions. */
+export async function sync(repo: Repository, options: SyncOptions = {}): Promise<SyncResult> {
+  repo.refuseIfReadOnly();
+  if (!(await hasHandoffFolder(await workingSnapshot(repo)))) return { exists: false, done: [] };
+  const since =
+    options.since === undefined ? undefined : await requireRevision(repo, options.since);
+  if (options.commit) await refuseInStoppedOperation(repo);
+  const done = await withWriteLock(repo, (locked) => syncWorkingTree(locked, since));
+  // Outside the lock, because the commit runs the hooks.
+  const commit = options.commit ? await commitOwnFiles(repo) : undefined;
+  return { exists: true, done, commit };
 }

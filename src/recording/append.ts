@@ -19,10 +19,13 @@ import { matchSessions } from '../journal/sessions.js';
 import { reduceState } from '../journal/state.js';
 import { formatInstant, instantOf } from '../journal/timestamp.js';
 import { readConfig } from '../store/read-config.js';
-import { readJournal, refuseInvalid } from '../store/read-journal.js';
-import { renderHandoff } from '../render/markdown.js';
-import { appendLines } from '../repo/files.js';
-import { currentPosition, defaultBranches, isPositionShared } from '../repo/head.js';
+import { describeProblem, isInvalid } from '../core/findings.js';
+import { refuseInvalid } from '../journal/journal.js';
+import { defaultBranches } from '../repo/refs.js';
+import { readCompleteJournal, readCondensedJournal } from '../store/read-journal.js';
+import { handoffMarkdown } from '../render/markdown.js';
+import { appendLines } from '../repo/line-files.js';
+import { currentPosition, isPositionShared } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -32,9 +35,9 @@ import { initJournal } from './starter-files.js';
 
 let lastInstant = 0;
 
-function stamp(draft: EventDraft, position: GitPosition | undefined): JournalEvent {
+function stamp(draft: EventDraft, position: GitPosition | undefined, now: Date): JournalEvent {
   // Events written within one millisecond keep their order.
-  lastInstant = Math.max(Date.now() * 1000, lastInstant + 1);
+  lastInstant = Math.max(now.getTime() * 1000, lastInstant + 1);
   const filled = {
     v: 1,
     id: randomBytes(16).toString('hex'),
@@ -58,9 +61,10 @@ async function nameImpliedTargets(
   const refs = [...(event.resolves ?? []), ...(event.supersedes ?? [])];
   const closesAction = refs.some((ref) => ref.includes('#'));
   if (!closesAction && event.type !== 'session_end') return;
-  const { entries } = await readJournal(repo, snapshot, {
-    complete: refs.length > 0 && event.type === 'session_end',
-  });
+  const mayNameStart = refs.length > 0 && event.type === 'session_end';
+  const entries = mayNameStart
+    ? (await readCompleteJournal(repo, snapshot)).entries
+    : (await readCondensedJournal(repo, snapshot)).keptEntries;
   const twins = new Map(
     closesAction ? reduceState(entries).actions.map((item) => [item.ref, item.twins ?? []]) : [],
   );
@@ -99,20 +103,24 @@ export async function appendEvents(
   { render = false } = {},
 ): Promise<AppendedEvent[]> {
   const position = await currentPosition(repo);
-  return withWriteLock(repo, async () => {
+  return withWriteLock(repo, async (locked) => {
     const snapshot = await workingSnapshot(repo);
     const config = await readConfig(snapshot);
     const [secret] = await findSecrets(
       drafts.map((draft) => unescapeJson(JSON.stringify(draft))),
       config.options.allowSecrets,
     );
-    if (secret) throw new Refusal(`the event was not added: it holds ${describeSecret(secret)}`);
+    if (secret)
+      throw new Refusal(
+        `the event was not added: it holds ${describeProblem(describeSecret(secret))}`,
+        'faults',
+      );
     const pathFor = batchChooser(snapshot, () =>
       isPositionShared(repo, position, config.options.trunk),
     );
     const appended: AppendedEvent[] = [];
     for (const draft of drafts) {
-      const event = stamp(draft, position);
+      const event = stamp(draft, position, repo.now());
       await refuseMergedDefaultBranch(repo, event, config.options.trunk);
       await nameImpliedTargets(repo, snapshot, event);
       appended.push({ path: await pathFor(event), event });
@@ -125,7 +133,7 @@ export async function appendEvents(
         lines: inFile.map(({ event }) => serializeEvent(event)),
       })),
     );
-    const journal = await readJournal(
+    const journal = await readCondensedJournal(
       repo,
       overlay(
         snapshot,
@@ -140,15 +148,15 @@ export async function appendEvents(
     );
     if (own.length > 0)
       throw new Refusal(
-        `the event was not added: ${own.map(({ message }) => message.replace(/; edit the line.*/, '')).join('; ')}`,
+        `the event was not added: ${own.map((finding) => (isInvalid(finding) ? finding.message : describeProblem(finding))).join('; ')}`,
       );
     refuseInvalid(journal, 'the event was not added');
     if (render) refuseHandWritten(await snapshot.read(HANDOFF_FILE));
 
-    if (!config.exists) await initJournal(repo);
+    if (!config.exists) await initJournal(locked);
     for (const { path, existing, lines } of batches)
-      await appendLines(repo.root, path, existing, lines);
-    if (render) await writeHandoff(repo, renderHandoff(journal));
+      await appendLines(locked, path, existing, lines);
+    if (render) await writeHandoff(repo, handoffMarkdown(journal));
     return appended;
   });
 }

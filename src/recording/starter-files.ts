@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { describeFinding } from '../core/findings.js';
+import type { LockedRepository } from '../repo/lock.js';
 import {
   ARCHIVE_FOLDER,
   CONFIG_FILE,
@@ -15,10 +15,11 @@ import { DEFAULT_CONFIG, isRecord } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
 import { EVENT_SCHEMA } from '../journal/schema.js';
 import { HAND_WRITTEN } from '../handoff-file/staleness.js';
-import { isValid, readJournal } from '../store/read-journal.js';
+import { isValid } from '../journal/journal.js';
+import { readCondensedJournal } from '../store/read-journal.js';
 import { JOURNAL_GUIDE } from '../render/guides.js';
-import { renderHandoff } from '../render/markdown.js';
-import { refuseLinks, replaceFile } from '../repo/files.js';
+import { handoffMarkdown } from '../render/markdown.js';
+import { makeFolder, replaceFile } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { saveCopy } from '../repo/saved-copies.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -52,25 +53,21 @@ export async function renderWith(
   snapshot: Snapshot,
   files: ReadonlyMap<string, Buffer | undefined>,
 ): Promise<string | undefined> {
-  const journal = await readJournal(repo, overlay(snapshot, files));
-  return journal.exists && isValid(journal) ? renderHandoff(journal) : undefined;
+  const journal = await readCondensedJournal(repo, overlay(snapshot, files));
+  return journal.exists && isValid(journal) ? handoffMarkdown(journal) : undefined;
 }
 
 export function makeJournalFolders(repo: Repository): void {
-  for (const folder of [EVENTS_FOLDER, ARCHIVE_FOLDER]) {
-    refuseLinks(repo.root, folder);
-    mkdirSync(join(repo.root, folder), { recursive: true });
-  }
+  for (const folder of [EVENTS_FOLDER, ARCHIVE_FOLDER]) makeFolder(repo.root, folder);
 }
 
-/** Creates what is missing and returns the paths written. The caller holds the write lock. */
-export async function initJournal(repo: Repository, force = false): Promise<string[]> {
+/** Creates what is missing and returns the paths written. */
+export async function initJournal(repo: LockedRepository, force = false): Promise<string[]> {
   const snapshot = await workingSnapshot(repo);
-  const [files, handoff] = [await starterFiles(snapshot, force), await snapshot.read(HANDOFF_FILE)];
-  const render =
-    !isHandWritten(handoff) && (force || !handoff)
-      ? await renderWith(repo, snapshot, files)
-      : undefined;
+  const files = await starterFiles(snapshot, force);
+  const handoff = await snapshot.read(HANDOFF_FILE);
+  const needsRender = !isHandWritten(handoff) && (force || !handoff);
+  const render = needsRender ? await renderWith(repo, snapshot, files) : undefined;
   makeJournalFolders(repo);
   for (const [path, bytes] of files) {
     const existing = await snapshot.read(path);
@@ -78,6 +75,8 @@ export async function initJournal(repo: Repository, force = false): Promise<stri
       repo.listener.note(`the old ${path} is saved as ${await saveCopy(repo, path, existing)}`);
     await replaceFile(repo.root, path, bytes);
   }
-  if (isHandWritten(handoff)) repo.listener.note(`${HANDOFF_FILE}:1: ${HAND_WRITTEN}`);
-  return [...files.keys(), ...(render && (await writeHandoff(repo, render)) ? [HANDOFF_FILE] : [])];
+  if (isHandWritten(handoff)) repo.listener.note(describeFinding(HAND_WRITTEN));
+  const written = [...files.keys()];
+  if (render && (await writeHandoff(repo, render))) written.push(HANDOFF_FILE);
+  return written;
 }

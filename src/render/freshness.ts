@@ -1,6 +1,6 @@
 import { splitLines } from '../core/text.js';
 import { type Entry, newest } from '../journal/entry.js';
-import type { Journal } from '../journal/journal.js';
+import type { CondensedJournal } from '../journal/journal.js';
 import { reduceState } from '../journal/state.js';
 import { readMarker } from './marker.js';
 import { FILES_TITLE, RECENT_TITLE, TITLES } from './sections.js';
@@ -42,10 +42,10 @@ function describes(line: string | undefined, entry: Entry): boolean {
   return line !== undefined && line.includes(entry.ts) && line.includes(opening);
 }
 
-function helperRenderMatches(text: string, journal: Journal): boolean {
-  const recent = newest(journal.entries, journal.settings.recent);
+function helperRenderMatches(text: string, journal: CondensedJournal): boolean {
+  const recent = newest(journal.keptEntries, journal.settings.recent);
   const listed = bulletsUnder(text, RECENT_TITLE).filter((line) => /^- `\d/.test(line));
-  const blockers = reduceState(journal.entries)
+  const blockers = reduceState(journal.keptEntries)
     .blockers.slice(0, HELPER_BLOCKERS)
     .map((item) => item.ref);
   const listedBlockers = bulletsUnder(text, TITLES.blockers).flatMap(
@@ -59,7 +59,7 @@ function helperRenderMatches(text: string, journal: Journal): boolean {
 }
 
 /** Fresh means rendered from this journal, by any version of either tool, and not edited since. */
-export function isFresh(text: string, journal: Journal): boolean {
+export function isFresh(text: string, journal: CondensedJournal): boolean {
   const marker = readMarker(text);
   if (marker) return marker.intact && marker.fingerprint === journal.fingerprint;
   return originOf(text) === 'helper' && helperRenderMatches(text, journal);

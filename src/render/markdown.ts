@@ -1,7 +1,7 @@
 import { plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
 import { newest, targetOf } from '../journal/entry.js';
-import type { Journal } from '../journal/journal.js';
+import type { CondensedJournal } from '../journal/journal.js';
 import { type Item, itemOf, reduceState, type State } from '../journal/state.js';
 import { markdownName, markdownText } from './escape.js';
 import { withMarker } from './marker.js';
@@ -46,11 +46,11 @@ function overview({ blockers, actions, work }: State): string {
   ].join('\n');
 }
 
-function filesBlock(journal: Journal): string {
+function filesBlock(journal: CondensedJournal): string {
   const files = [
     ...new Set(
       newest(
-        journal.entries.filter((entry) => entry.files),
+        journal.keptEntries.filter((entry) => entry.files),
         NEWEST_KEPT,
       ).flatMap((entry) => entry.files ?? []),
     ),
@@ -69,8 +69,8 @@ function filesBlock(journal: Journal): string {
   );
 }
 
-function recentBlock(journal: Journal, limit: number): string {
-  const recent = newest(journal.entries, limit);
+function recentBlock(journal: CondensedJournal, limit: number): string {
+  const recent = newest(journal.keptEntries, limit);
   const more = journal.events - recent.length;
   return block(
     RECENT_TITLE,
@@ -82,8 +82,11 @@ function recentBlock(journal: Journal, limit: number): string {
 }
 
 /** HANDOFF.md: a pure function of the set of events and `.handoff/config.json`. */
-export function renderHandoff(journal: Journal, limit: number = journal.settings.recent): string {
-  const state = reduceState(journal.entries);
+export function handoffMarkdown(
+  journal: CondensedJournal,
+  limit: number = journal.settings.recent,
+): string {
+  const state = reduceState(journal.keptEntries);
   const { trunk } = journal.settings;
   const sections = (Object.keys(TITLES) as SectionName[]).map((name) => {
     const { items, notes } = sectionOf(name, state, journal);

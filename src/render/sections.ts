@@ -1,7 +1,7 @@
 import { countBy } from '../core/collections.js';
 import { plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
-import type { Journal } from '../journal/journal.js';
+import type { CondensedJournal } from '../journal/journal.js';
 import type { Item, ListName, State } from '../journal/state.js';
 import { formatInstant, instantOf } from '../journal/timestamp.js';
 
@@ -38,7 +38,7 @@ export interface Section {
 export function sectionOf(
   name: SectionName,
   state: State,
-  journal: Pick<Journal, 'omittedValidations'>,
+  journal: Pick<CondensedJournal, 'omittedValidations'>,
 ): Section {
   const items = state[name].slice(0, CAPS[name]);
   const total = state[name].length + (name === 'validations' ? journal.omittedValidations : 0);

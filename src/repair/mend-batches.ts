@@ -10,10 +10,11 @@ import {
   withoutRawBom,
 } from '../core/text.js';
 import { isConflictMarker, tornLineOf } from '../journal/parse.js';
-import { readJournal } from '../store/read-journal.js';
+import { readCondensedJournal } from '../store/read-journal.js';
 import type { Finding } from '../core/findings.js';
 import { identify } from '../journal/identity.js';
-import { rewriteLines } from '../repo/files.js';
+import { rewriteLines } from '../repo/line-files.js';
+import type { LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { saveCopy } from '../repo/saved-copies.js';
 import { refuseSparseJournal, workingSnapshot } from '../repo/working-tree.js';
@@ -76,11 +77,11 @@ function confirmedCopies(bytes: Buffer, findings: readonly Finding[]): Set<numbe
 
 /** Mends what needs no judgement in the working tree's event files, and says what it did. No event's value changes. */
 export async function mendBatches(
-  repo: Repository,
+  repo: LockedRepository,
   conflicted: ReadonlySet<string>,
 ): Promise<string[]> {
   const working = await workingSnapshot(repo);
-  const { findings } = await readJournal(repo, working);
+  const { findings } = await readCondensedJournal(repo, working);
   const inEventFiles = findings.filter(({ path }) => isEventFile(path) && !conflicted.has(path));
   if (inEventFiles.some(({ rule }) => rule === 'invalid' || rule === 'duplicate'))
     await refuseSparseJournal(repo, 'its events were not mended');
@@ -88,7 +89,7 @@ export async function mendBatches(
   for (const [path, inFile] of groupBy(inEventFiles, (finding) => finding.path)) {
     const readable = await working.read(path).catch(ignoreUnreadable);
     if (!readable || hasNulBytes(readable)) continue;
-    await rewriteLines(repo.root, path, (bytes) =>
+    await rewriteLines(repo, path, (bytes) =>
       mendedBatch(repo, path, bytes, confirmedCopies(bytes, inFile), done),
     );
   }

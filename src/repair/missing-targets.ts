@@ -1,30 +1,35 @@
+// Copies in the events that references name and the journal lacks, as after a cherry-pick.
+import { REWRITE_TRAILER } from '../checks/append-only.js';
 import { groupBy } from '../core/collections.js';
 import { ARCHIVE_FOLDER, EVENTS_FOLDER, isEventFile } from '../core/layout.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { splitLines, textOf } from '../core/text.js';
 import { withChains } from '../journal/chains.js';
-import { targetOf } from '../journal/entry.js';
 import type { JournalEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
 import { parseBatch } from '../journal/parse.js';
-import { applyReferences } from '../journal/references.js';
-import { REWRITE_TRAILER } from '../checks/append-only.js';
-import { readJournal } from '../store/read-journal.js';
-import { storedLines } from '../store/stored-lines.js';
-import { entriesUnder } from '../store/lookup.js';
+import { applyReferences, unknownIdsOf } from '../journal/references.js';
 import { readCommits } from '../repo/commits.js';
-import { appendLines } from '../repo/files.js';
+import { appendLines } from '../repo/line-files.js';
+import type { LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { readBlob } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { findSecrets, unescapeJson } from '../secrets/scan.js';
+import { entriesUnder } from '../store/lookup.js';
+import { readCompleteJournal } from '../store/read-journal.js';
+import { storedLines } from '../store/stored-lines.js';
 
+/** An event that was found elsewhere, and the file that it goes to. */
 interface Found {
   id: string;
-  path: string;
   text: string;
+  path: string;
   source: string;
 }
+
+/** One search of git's history takes at most this many ids. */
+const IDS_AT_ONCE = 200;
 
 /** A target brings its whole chain, or what was closed in the archive would read as open again. */
 async function fromArchive(
@@ -34,88 +39,93 @@ async function fromArchive(
 ): Promise<Found[]> {
   const { entries } = applyReferences(await entriesUnder(repo, working, ARCHIVE_FOLDER));
   const chain = withChains(entries, wanted);
-  return [
-    ...(await storedLines(
-      working,
-      entries.filter(({ id }) => chain.has(id)),
-    )),
-  ].map(([{ id }, text]) => ({
-    id,
-    text,
-    path: batchPathOf(JSON.parse(text) as JournalEvent),
-    source: 'the archive',
-  }));
+  const lines = await storedLines(
+    working,
+    entries.filter(({ id }) => chain.has(id)),
+  );
+  return [...lines].map(([{ id }, text]) => {
+    const path = batchPathOf(JSON.parse(text) as JournalEvent);
+    return { id, text, path, source: 'the archive' };
+  });
+}
+
+async function eventsInBlob(
+  repo: Repository,
+  oid: string | undefined,
+  path: string,
+  wanted: ReadonlySet<string>,
+): Promise<{ id: string; text: string }[]> {
+  const bytes = oid && (await readBlob(repo, oid, path).catch(ignoreUnreadable));
+  if (!bytes) return [];
+  const lines = splitLines(textOf(bytes));
+  const entries = parseBatch(path, bytes).entries.filter(({ id }) => wanted.has(id));
+  return entries.map(({ id, line }) => ({ id, text: lines[line - 1] ?? '' }));
 }
 
 /** A target goes back to the file that it had, so that merging its branch later finds it there and keeps it once. */
 async function fromGit(repo: Repository, wanted: ReadonlySet<string>): Promise<Found[]> {
-  const ids = [...wanted].filter((id) => /^[\w.-]+$/.test(id)).slice(0, 200);
+  const ids = [...wanted].filter((id) => /^[\w.-]+$/.test(id)).slice(0, IDS_AT_ONCE);
   if (ids.length === 0 || !repo.inGit) return [];
-  const wantedIn = async (
-    oid: string | undefined,
-    path: string,
-  ): Promise<{ id: string; text: string }[]> => {
-    const bytes = oid ? await readBlob(repo, oid, path).catch(ignoreUnreadable) : undefined;
-    const lines = splitLines(textOf(bytes));
-    return (bytes ? parseBatch(path, bytes).entries : [])
-      .filter(({ id }) => wanted.has(id))
-      .map(({ id, line }) => ({ id, text: lines[line - 1] ?? '' }));
-  };
+  const mentioning = ['--raw', '--full-history', `-G${ids.join('|')}`];
   const found: Found[] = [];
   const removedOnPurpose = new Set<string>();
   for (const { oid, message, files } of await readCommits(
     repo,
-    ['--raw', '--full-history', `-G${ids.join('|')}`],
+    mentioning,
     ['--all', '--reflog'],
     [EVENTS_FOLDER],
   )) {
+    const source = `commit ${oid.slice(0, 12)}`;
     for (const { path, before, after } of files.filter((file) => isEventFile(file.path))) {
-      if (REWRITE_TRAILER.test(message))
-        for (const { id } of await wantedIn(before[0], path)) removedOnPurpose.add(id);
-      for (const event of await wantedIn(after, path))
-        found.push({ ...event, path, source: `commit ${oid.slice(0, 12)}` });
+      const rewritten = REWRITE_TRAILER.test(message)
+        ? await eventsInBlob(repo, before[0], path, wanted)
+        : [];
+      for (const { id } of rewritten) removedOnPurpose.add(id);
+      for (const event of await eventsInBlob(repo, after, path, wanted))
+        found.push({ ...event, path, source });
     }
   }
   // A leak that was taken out must not come back.
-  const leaks = new Set(
-    (await findSecrets(found.map(({ text }) => unescapeJson(text)))).map(({ index }) => index),
-  );
+  const secrets = await findSecrets(found.map(({ text }) => unescapeJson(text)));
+  const leaks = new Set(secrets.map(({ index }) => index));
   return found.filter(({ id }, index) => !removedOnPurpose.has(id) && !leaks.has(index));
 }
 
-/** Copies in the events that references need, and says what it did. */
-export async function copyInMissingTargets(
+/** One round: the targets that the journal lacks now, but for those that were `tried` already. */
+async function findMissing(
   repo: Repository,
-  tried: ReadonlySet<string> = new Set(),
-): Promise<string[]> {
-  const working = await workingSnapshot(repo);
-  const { entries } = await readJournal(repo, working, { complete: true });
+  working: Snapshot,
+  tried: ReadonlySet<string>,
+): Promise<Found[]> {
+  const { entries } = await readCompleteJournal(repo, working);
   const present = new Set([...tried, ...entries.map((entry) => entry.id)]);
-  const wanted = new Set(
-    entries
-      .flatMap((entry) => entry.unknownRefs ?? [])
-      .map(targetOf)
-      .filter((id) => !present.has(id)),
-  );
+  const wanted = new Set([...unknownIdsOf(entries)].filter((id) => !present.has(id)));
   if (wanted.size === 0) return [];
   const archived = (await fromArchive(repo, working, wanted)).filter(({ id }) => !present.has(id));
-  const found = [
-    ...new Map(
-      (archived.length > 0 ? archived : await fromGit(repo, wanted)).map((each) => [each.id, each]),
-    ).values(),
-  ];
-  if (found.length === 0) return [];
-  for (const [path, inFile] of groupBy(found, (each) => each.path))
-    await appendLines(
-      repo.root,
-      path,
-      await working.read(path),
-      inFile.map(({ text }) => text),
-    );
-  // What was copied in may have references of its own.
-  const further = await copyInMissingTargets(repo, new Set([...tried, ...found.map(({ id }) => id)]));
-  return [
-    ...found.map(({ id, path, source }) => `${path}: copied in event ${id} from ${source}`),
-    ...further,
-  ];
+  const found = archived.length > 0 ? archived : await fromGit(repo, wanted);
+  const newestOfEach = new Map(found.map((each) => [each.id, each]));
+  return [...newestOfEach.values()];
+}
+
+/** Says what it did. It goes round again because what was copied in may have references of its own. */
+export async function copyInMissingTargets(repo: LockedRepository): Promise<string[]> {
+  const tried = new Set<string>();
+  const done: string[] = [];
+  for (;;) {
+    const working = await workingSnapshot(repo);
+    const found = await findMissing(repo, working, tried);
+    if (found.length === 0) return done;
+    for (const [path, inFile] of groupBy(found, (each) => each.path)) {
+      await appendLines(
+        repo,
+        path,
+        await working.read(path),
+        inFile.map(({ text }) => text),
+      );
+    }
+    for (const { id, path, source } of found) {
+      tried.add(id);
+      done.push(`${path}: copied in event ${id} from ${source}`);
+    }
+  }
 }

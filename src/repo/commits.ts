@@ -1,4 +1,6 @@
 import { readPlainFile } from './files.js';
+import { recordsOf } from './git.js';
+import { commitOf } from './refs.js';
 import type { Repository } from './repository.js';
 
 export interface FileChange {
@@ -31,33 +33,32 @@ const PLAIN_OUTPUT = [
   '--encoding=UTF-8',
 ];
 
+/** A raw record is `:<modes> <object id in each parent> <object id> <status>`, with zeros for a side that lacks the file. */
 function fileChange(record: string, path: string): FileChange {
-  const oids = record
-    .split(' ')
-    .filter((field) => field.length >= 40)
-    .map((oid) => (/^0+$/.test(oid) ? undefined : oid));
-  return { path, after: oids.pop(), before: oids.filter((oid) => oid !== undefined) };
+  const fields = record.split(' ').filter((field) => field.length >= 40);
+  const oids = fields.map((oid) => (/^0+$/.test(oid) ? undefined : oid));
+  const after = oids.pop();
+  return { path, after, before: oids.filter((oid) => oid !== undefined) };
 }
 
 const FORMAT = '--format=%H %ct %P%n%B';
+
+function parseCommit(record: string): Commit {
+  const endOfHeader = record.indexOf('\n');
+  const [oid = '', seconds, ...parents] = record.slice(0, endOfHeader).trim().split(' ');
+  const date = new Date(Number(seconds) * 1000);
+  return { oid, parents, date, message: record.slice(endOfHeader + 1), files: [] };
+}
 
 function parseCommits(output: string): Commit[] {
   const commits: Commit[] = [];
   const records = output.split('\0').values();
   for (const record of records) {
     if (/^\n?:/.test(record)) {
-      commits.at(-1)?.files.push(fileChange(record, records.next().value ?? ''));
+      const path = records.next().value ?? '';
+      commits.at(-1)?.files.push(fileChange(record, path));
     } else if (record.trim()) {
-      const text = record.trimStart();
-      const end = text.indexOf('\n');
-      const [oid = '', seconds, ...parents] = text.slice(0, end).trim().split(' ');
-      commits.push({
-        oid,
-        parents,
-        date: new Date(Number(seconds) * 1000),
-        message: text.slice(end + 1),
-        files: [],
-      });
+      commits.push(parseCommit(record.trimStart()));
     }
   }
   return commits;
@@ -70,40 +71,82 @@ export async function readCommits(
   revisions: readonly string[],
   paths: readonly string[],
 ): Promise<Commit[]> {
-  return parseCommits(
-    // A push and a clone ignore replace refs, so they must hide no commit from us either.
-    await repo.git(
-      [
-        'log',
-        ...PLAIN_OUTPUT,
-        '--topo-order',
-        '--reverse',
-        FORMAT,
-        ...options,
-        ...revisions,
-        '--',
-        ...paths,
-      ],
-      { env: { GIT_NO_REPLACE_OBJECTS: '1' } },
-    ),
-  );
+  const log = ['log', ...PLAIN_OUTPUT, '--topo-order', '--reverse', FORMAT];
+  // A push and a clone ignore replace refs, so they must hide no commit from us either.
+  const env = { GIT_NO_REPLACE_OBJECTS: '1' };
+  return parseCommits(await repo.git([...log, ...options, ...revisions, '--', ...paths], { env }));
 }
 
 /** Each commit with the files under `path` in which it differs from the base paired with it. One process serves them all. */
 export async function diffCommits(
   repo: Repository,
-  pairs: readonly (readonly [commit: string, base: string])[],
+  pairs: readonly { commit: string; base: string }[],
   path: string,
 ): Promise<Commit[]> {
-  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
-  return input
-    ? parseCommits(
-        await repo.git(
-          ['diff-tree', '--stdin', '-r', '--raw', ...PLAIN_OUTPUT, FORMAT, '--', path],
-          { input },
-        ),
-      )
-    : [];
+  if (pairs.length === 0) return [];
+  const input = pairs.map(({ commit, base }) => `${commit} ${base}\n`).join('');
+  const diff = ['diff-tree', '--stdin', '-r', '--raw', ...PLAIN_OUTPUT, FORMAT, '--', path];
+  return parseCommits(await repo.git(diff, { input }));
+}
+
+export async function pathsChangedBetween(
+  repo: Repository,
+  from: string,
+  to: string,
+): Promise<string[]> {
+  return recordsOf(
+    await repo.git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to, '--']),
+    '\0',
+  );
+}
+
+/** Each commit that `tips` have and `excluded` lacks, with its parents. Parents come first. */
+export async function commitGraph(
+  repo: Repository,
+  tips: readonly string[],
+  excluded: readonly string[],
+): Promise<Map<string, string[]>> {
+  if (tips.length === 0) return new Map();
+  const input = `${[...tips, ...excluded.map((commit) => `^${commit}`)].join('\n')}\n`;
+  const output = await repo.git(['rev-list', '--topo-order', '--reverse', '--parents', '--stdin'], {
+    input,
+  });
+  const graph = new Map<string, string[]>();
+  for (const line of recordsOf(output)) {
+    const [commit = '', ...parents] = line.split(' ');
+    graph.set(commit, parents);
+  }
+  return graph;
+}
+
+/** The newest commit of `HEAD` that added or removed `text` in the file. */
+export async function commitThatChanged(
+  repo: Repository,
+  path: string,
+  text: string,
+): Promise<string | undefined> {
+  if (!(await commitOf(repo, 'HEAD'))) return undefined;
+  const [commit] = await readCommits(repo, ['-1', `-S${text}`], ['HEAD'], [path]);
+  return commit?.oid;
+}
+
+/** The commits, reachable from anything, that brought in or replaced this content of a file. */
+export async function commitsWithContent(
+  repo: Repository,
+  path: string,
+  content: Buffer,
+): Promise<string[]> {
+  const blob = await repo.git(['hash-object', '--no-filters', '--stdin'], { input: content });
+  const fetched = repo.state('FETCH_HEAD').map((line) => line.split('\t')[0] ?? '');
+  const options = [
+    '--ignore-missing',
+    '--full-history',
+    '--diff-merges=separate',
+    '--raw',
+    `--find-object=${blob}`,
+  ];
+  const commits = await readCommits(repo, options, ['--all', '--reflog', ...fetched], [path]);
+  return commits.map(({ oid }) => oid);
 }
 
 /** The parents that are not themselves among `commits`. */
@@ -113,7 +156,7 @@ export function boundaryOf(commits: readonly Commit[]): string[] {
 }
 
 export async function mergeBases(repo: Repository, ...commits: string[]): Promise<string[]> {
-  return (await repo.ask(['merge-base', '--all', ...commits]))?.split('\n') ?? [];
+  return recordsOf(await repo.askGit(['merge-base', '--all', ...commits]));
 }
 
 export async function isAncestor(
@@ -121,7 +164,7 @@ export async function isAncestor(
   commit: string,
   descendant: string,
 ): Promise<boolean> {
-  return (await repo.ask(['merge-base', '--is-ancestor', commit, descendant])) !== undefined;
+  return (await repo.askGit(['merge-base', '--is-ancestor', commit, descendant])) !== undefined;
 }
 
 /** The commits at which a shallow clone's history is cut off. They only seem to add all their files. */
@@ -144,7 +187,7 @@ export async function holdsText(
   text: string,
 ): Promise<boolean> {
   return (
-    (await repo.ask(['grep', '-qF', '-f', '-', revision, '--', path], { input: text })) !==
+    (await repo.askGit(['grep', '-qF', '-f', '-', revision, '--', path], { input: text })) !==
     undefined
   );
 }

@@ -5,18 +5,18 @@ import { symbolicLink } from '../core/limits.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { readPlainFile, statOf, unlessMissing } from './files.js';
 import { type ScanAhead, scanAhead } from './scan-ahead.js';
-import { itemsOf, readableIn, type Scan, scanFolder, versionOf } from './folder-scan.js';
+import { itemsOf, readableIn, type FolderScan, scanFolder, versionOf } from './folder-scan.js';
 
 /** With fewer files to look at, starting a second thread costs more than it saves. */
 const FILES_WORTH_A_THREAD = 20_000;
 
 /** The files under `root`, read as they are asked for. */
 export function diskSnapshot(root: string): Snapshot {
-  const listed = new Map<string, Scan>();
+  const listed = new Map<string, FolderScan>();
   const subfolders = new Map<string, string[]>();
   const readable = new Map<string, Set<string>>();
   const folders = new Map([['', true]]);
-  let latest: { folder: string; scan: Scan } | undefined;
+  let latest: { folder: string; scan: FolderScan } | undefined;
   let ahead: ScanAhead | undefined;
 
   function isFolder(path: string): boolean {
@@ -28,7 +28,7 @@ export function diskSnapshot(root: string): Snapshot {
   }
 
   /** The kernel resolves a short path faster, which shows over thousands of files. */
-  const scan = (folder: string): Scan =>
+  const scan = (folder: string): FolderScan =>
     scanFolder(process.cwd() === root ? folder : `${root}/${folder}`);
 
   /** A large folder's later siblings are about to be asked for, and are likely as large. */

@@ -1,22 +1,8 @@
-import {
-  appendFileSync,
-  closeSync,
-  fdatasyncSync,
-  fstatSync,
-  ftruncateSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  type Stats,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, type Stats, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode } from '../core/errors.js';
 import { splitPath } from '../core/layout.js';
 import { MAX_FILE_BYTES, symbolicLink, tooLarge } from '../core/limits.js';
-import { appendix, withLines } from '../core/text.js';
 
 export function statOf(file: string): Stats | undefined {
   try {
@@ -88,57 +74,7 @@ export async function replaceFile(
   else await writeAtomically(join(root, path), data, options);
 }
 
-/**
- * Replaces a file of lines with what `change` makes of its present bytes; undefined removes it.
- * The Python helper and `>>` take no lock of ours, so what they append meanwhile is carried over.
- */
-export async function rewriteLines(
-  root: string,
-  path: string,
-  change: (bytes: Buffer) => Promise<Buffer | undefined> | Buffer | undefined,
-): Promise<void> {
+export function makeFolder(root: string, path: string): void {
   refuseLinks(root, path);
-  const descriptor = unlessMissing(() => openSync(join(root, path), 'r'));
-  if (descriptor === undefined) return;
-  try {
-    const before = readFileSync(descriptor);
-    const after = await change(before);
-    if (after?.equals(before)) return;
-    await replaceFile(root, path, after, { durable: Boolean(after?.length) });
-    // The descriptor still reads the old file, from where the first read ended.
-    const appended = readFileSync(descriptor);
-    if (appended.length > 0) appendFileSync(join(root, path), appended);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-/**
- * Adds lines with one append, which cannot overwrite what a writer outside our lock appends at the same time.
- * `existing` is the file as the caller read it; a sparse checkout has it in the index only.
- */
-export async function appendLines(
-  root: string,
-  path: string,
-  existing: Buffer | undefined,
-  lines: readonly string[],
-): Promise<void> {
-  refuseLinks(root, path);
-  const file = join(root, path);
-  const bytes = appendix(existing, lines);
-  if ((existing?.length ?? 0) + bytes.length > MAX_FILE_BYTES) throw tooLarge(path);
-  if (existing && !statOf(file)) return writeAtomically(file, withLines(existing, lines));
-  mkdirSync(dirname(file), { recursive: true });
-  const descriptor = openSync(file, 'a');
-  const { size } = fstatSync(descriptor);
-  try {
-    writeFileSync(descriptor, bytes);
-    fdatasyncSync(descriptor);
-  } catch (error) {
-    if (size === 0 && !existing) unlinkSync(file);
-    else ftruncateSync(descriptor, size);
-    throw error;
-  } finally {
-    closeSync(descriptor);
-  }
+  mkdirSync(join(root, path), { recursive: true });
 }

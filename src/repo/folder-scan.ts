@@ -1,3 +1,4 @@
+// Tells from the file system alone, without reading a file, whether a folder's files have changed.
 import { constants, lstatSync, readdirSync } from 'node:fs';
 import { hashOf } from '../core/hash.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
@@ -10,72 +11,80 @@ const KINDS: Record<number, FolderItem['kind'] | undefined> = {
   [S_IFDIR]: 'folder',
   [S_IFLNK]: 'link',
 };
-/** A stamp is an item's kind, inode, size, modification time and change time. */
-const STAMP_LENGTH = 5;
-const [FINE_TICK_MS, COARSE_TICK_MS] = [25, 2100];
+
+// Each item has five numbers in `stats`, at these offsets.
+const KIND = 0;
+const INODE = 1;
+const SIZE = 2;
+const MODIFIED = 3;
+const CHANGED = 4;
+const NUMBERS_EACH = 5;
+
+// How long a file system's clock may stand still: a few milliseconds, or two seconds on FAT.
+const FINE_TICK_MS = 25;
+const COARSE_TICK_MS = 2100;
 const MISSING_IS_FINE = { throwIfNoEntry: false } as const;
 
 /** What the file system says of the items directly in one folder. */
-export interface Scan {
+export interface FolderScan {
   names: string[];
-  stamps: Float64Array;
+  stats: Float64Array;
   subfolders: string[];
 }
 
 /**
  * No program can set the change time, so it betrays an edit that keeps the size and the modification time.
- * But a second edit within one tick of the file system's clock would not move it, so a new one is not trusted yet.
+ * But a second edit within one tick of the clock would not move it, so a new one counts as ever different.
  */
-function trusted(changeTime: number, now: number): number {
-  return changeTime < now - (changeTime % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS)
-    ? changeTime
-    : Math.random();
+function recentChangeTime(changeTime: number, now: number): number {
+  const tick = changeTime % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
+  return changeTime < now - tick ? changeTime : Math.random();
 }
 
 /** This runs for every event file before the code is optimised, so it makes no call that it can avoid. */
-export function scanFolder(folder: string): Scan {
+export function scanFolder(folder: string): FolderScan {
   const names = unlessMissing(() => readdirSync(folder)) ?? [];
-  const stamps = new Float64Array(names.length * STAMP_LENGTH);
-  const [subfolders, prefix, now] = [[] as string[], `${folder}/`, Date.now()];
-  for (let index = 0, at = 0; index < names.length; index++, at += STAMP_LENGTH) {
-    const stats = lstatSync(prefix + names[index], MISSING_IS_FINE);
-    if (!stats) continue;
-    const kind = (stamps[at] = stats.mode & S_IFMT);
-    if (kind === S_IFDIR) subfolders.push(names[index] as string);
+  const stats = new Float64Array(names.length * NUMBERS_EACH);
+  const subfolders: string[] = [];
+  const prefix = `${folder}/`;
+  const now = Date.now();
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index] as string;
+    const item = lstatSync(prefix + name, MISSING_IS_FINE);
+    if (!item) continue;
+    const at = index * NUMBERS_EACH;
+    const kind = item.mode & S_IFMT;
+    stats[at + KIND] = kind;
+    if (kind === S_IFDIR) subfolders.push(name);
     if (kind !== S_IFREG) continue;
-    stamps[at + 1] = stats.ino;
-    stamps[at + 2] = stats.size;
-    stamps[at + 3] = stats.mtimeMs;
-    stamps[at + 4] =
-      stats.ctimeMs < now - COARSE_TICK_MS ? stats.ctimeMs : trusted(stats.ctimeMs, now);
+    const isRecent = item.ctimeMs >= now - COARSE_TICK_MS;
+    stats[at + INODE] = item.ino;
+    stats[at + SIZE] = item.size;
+    stats[at + MODIFIED] = item.mtimeMs;
+    stats[at + CHANGED] = isRecent ? recentChangeTime(item.ctimeMs, now) : item.ctimeMs;
   }
-  return { names, stamps, subfolders };
+  return { names, stats, subfolders };
 }
 
-export function versionOf({ names, stamps }: Scan): string {
-  return hashOf([names.join('/'), stamps]);
+export function versionOf({ names, stats }: FolderScan): string {
+  return hashOf([names.join('/'), stats]);
 }
 
 /** The names of the regular files that are within the size limit. */
-export function readableIn({ names, stamps }: Scan): Set<string> {
-  return new Set(
-    names.filter(
-      (_, index) =>
-        KINDS[stamps[index * STAMP_LENGTH] ?? 0] === 'file' &&
-        (stamps[index * STAMP_LENGTH + 2] ?? 0) <= MAX_FILE_BYTES,
-    ),
-  );
+export function readableIn({ names, stats }: FolderScan): Set<string> {
+  const isReadable = (at: number): boolean =>
+    stats[at + KIND] === S_IFREG && (stats[at + SIZE] ?? 0) <= MAX_FILE_BYTES;
+  return new Set(names.filter((_, index) => isReadable(index * NUMBERS_EACH)));
 }
 
-export function itemsOf({ names, stamps }: Scan): FolderItem[] {
+export function itemsOf({ names, stats }: FolderScan): FolderItem[] {
   return names.flatMap((name, index): FolderItem[] => {
-    const at = index * STAMP_LENGTH;
-    const kind = KINDS[stamps[at] ?? 0];
+    const at = index * NUMBERS_EACH;
+    const kind = KINDS[stats[at + KIND] ?? 0];
+    if (!kind) return [];
     // Nothing cheap tells whether a folder's content is the same, so its version equals no other.
-    const version =
-      kind === 'file'
-        ? `${stamps[at + 1]} ${stamps[at + 2]} ${stamps[at + 3]} ${stamps[at + 4]}`
-        : `${Math.random()}`;
-    return kind ? [{ name, kind, version }] : [];
+    if (kind !== 'file') return [{ name, kind, version: String(Math.random()) }];
+    const version = `${stats[at + INODE]} ${stats[at + SIZE]} ${stats[at + MODIFIED]} ${stats[at + CHANGED]}`;
+    return [{ name, kind, version }];
   });
 }

@@ -1,25 +1,31 @@
+// Reading and changing the index, and the one commit that the product ever makes.
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Sides } from '../merge/events.js';
+import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { withLf } from '../core/text.js';
+import type { Sides } from '../merge/events.js';
 import { readPlainFile } from './files.js';
+import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
 import { treeSnapshot } from './tree.js';
 
-const SIDE_OF_STAGE = [undefined, 'base', 'ours', 'theirs'] as const;
+const SIDE_OF_STAGE: Record<string, keyof Sides<string>> = { 1: 'base', 2: 'ours', 3: 'theirs' };
 
 /** The object ids of each conflicted path's three sides. */
 export async function unmergedFiles(
   repo: Repository,
 ): Promise<Map<string, Partial<Sides<string>>>> {
+  const listing = await repo.git(['ls-files', '--unmerged', '-z']);
   const files = new Map<string, Partial<Sides<string>>>();
-  for (const [, oid, stage, path = ''] of (await repo.git(['ls-files', '-uz'])).matchAll(
-    /\d+ (\w+) (\d)\t([^\0]+)/g,
-  )) {
-    files.set(path, { ...files.get(path), [SIDE_OF_STAGE[Number(stage)] ?? 'base']: oid });
+  for (const [, oid, stage = '', path = ''] of listing.matchAll(/\d+ (\w+) (\d)\t([^\0]+)/g)) {
+    files.set(path, { ...files.get(path), [SIDE_OF_STAGE[stage] ?? 'base']: oid });
   }
   return files;
+}
+
+export async function trackedFiles(repo: Repository, paths: readonly string[]): Promise<string[]> {
+  return recordsOf(await repo.git(['ls-files', '-z', '--', ...paths]), '\0');
 }
 
 /** The index, less its conflicted paths. It is read through a copy, because git holds the lock on the real one while it merges. */
@@ -29,37 +35,37 @@ export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
   const env = { GIT_INDEX_FILE: join(folder, 'index') };
   try {
     if (existsSync(index)) copyFileSync(index, env.GIT_INDEX_FILE);
-    const whole = await repo.run(['write-tree'], { env });
+    const whole = await repo.tryGit(['write-tree'], { env });
     if (whole.code === 0) return treeSnapshot(repo, whole.stdout.trim());
     // If conflicts were not the cause, the second attempt fails with git's message.
-    await repo.git(['update-index', '--force-remove', '-z', '--stdin'], {
-      env,
-      input: [...(await unmergedFiles(repo)).keys()].join('\0'),
-    });
+    const input = [...(await unmergedFiles(repo)).keys()].join('\0');
+    await repo.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input });
     return treeSnapshot(repo, await repo.git(['write-tree'], { env }));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-/** Puts exactly these bytes into the index (undefined removes the path), whatever the working copies hold. */
-export async function stage(
+/** The arguments that make `git update-index` give one path this content. */
+async function stagingArguments(
   repo: Repository,
-  files: ReadonlyMap<string, Buffer | undefined>,
-): Promise<void> {
+  path: string,
+  content: Buffer | undefined,
+): Promise<string[]> {
+  // Removing the entry first also clears skip-worktree and assume-unchanged, under which git would ignore the file.
+  const removal = ['--force-remove', path, '--no-force-remove'];
+  if (!content) return removal;
+  // Staging the working copy, where that is the same, records its stat data, without which plumbing sees it as modified.
+  if (withLf(readPlainFile(repo.root, path)) === withLf(content)) return [...removal, path];
+  const blob = await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input: content });
+  return ['--cacheinfo', `100644,${blob},${path}`];
+}
+
+/** Puts exactly these bytes into the index, whatever the working copies hold. */
+export async function stage(repo: Repository, files: Readonly<FileEdits>): Promise<void> {
   if (files.size === 0) return;
   const args = await Promise.all(
-    [...files].map(async ([path, input]) => {
-      // Removing the entry first also clears skip-worktree and assume-unchanged, under which git would ignore the file.
-      const removal = ['--force-remove', path, '--no-force-remove'];
-      if (!input) return removal;
-      // Staging the working copy, where that is the same, records its stat data, without which plumbing sees it as modified.
-      if (withLf(readPlainFile(repo.root, path)) === withLf(input)) return [...removal, path];
-      return [
-        '--cacheinfo',
-        `100644,${await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input })},${path}`,
-      ];
-    }),
+    [...files].map(([path, content]) => stagingArguments(repo, path, content)),
   );
   await repo.git(['update-index', '--add', ...args.flat()]);
 }
@@ -79,4 +85,21 @@ export async function stageEverythingUnder(
     ...paths,
   ]);
   if (input) await repo.git(['update-index', '--add', '--remove', '-z', '--stdin'], { input });
+}
+
+/** Gives the index `HEAD`'s version of those files under `paths` that the newest commit changed. */
+export async function resetToLastCommit(repo: Repository, paths: readonly string[]): Promise<void> {
+  const listing = ['diff-tree', '-r', '-z', '--root', '--name-only', '--no-commit-id', 'HEAD'];
+  const changed = recordsOf(await repo.git([...listing, '--', ...paths]), '\0');
+  if (changed.length > 0) await repo.git(['reset', '--quiet', 'HEAD', '--', ...changed]);
+}
+
+/** Commits just these paths, whatever else is staged, and returns the commit's short id. */
+export async function commitPaths(
+  repo: Repository,
+  paths: readonly string[],
+  message: string,
+): Promise<string> {
+  await repo.git(['commit', '--quiet', '--message', message, '--', ...paths]);
+  return repo.git(['rev-parse', '--short', 'HEAD']);
 }

@@ -1,11 +1,12 @@
 // The only module that starts git through node:child_process.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { errorCode, Refusal } from '../core/errors.js';
+import { errorCode, GitError } from '../core/errors.js';
+import type { Surroundings } from './surroundings.js';
 
 export interface GitOptions {
-  input?: string | Buffer;
+  input?: string | Buffer | undefined;
   /** Added to the environment; undefined removes a variable. */
-  env?: NodeJS.ProcessEnv;
+  env?: Surroundings['env'];
 }
 
 export interface GitResult {
@@ -14,53 +15,66 @@ export interface GitResult {
   stderr: string;
 }
 
+const OVERRIDES = {
+  // Editors export these to hooks, and they would change what our pathspecs mean.
+  GIT_LITERAL_PATHSPECS: undefined,
+  GIT_NOGLOB_PATHSPECS: undefined,
+  GIT_GLOB_PATHSPECS: undefined,
+  // `git status` would otherwise rewrite the index.
+  GIT_OPTIONAL_LOCKS: '0',
+};
+
 export async function startGit(
   cwd: string,
   args: readonly string[],
-  env?: NodeJS.ProcessEnv,
+  env: Surroundings['env'],
 ): Promise<ChildProcessWithoutNullStreams> {
   const { spawn } = await import('node:child_process');
-  const child = spawn('git', args, {
-    cwd,
-    windowsHide: true,
-    // Editors export pathspec modes to hooks, and `status` would otherwise rewrite the index.
-    env: {
-      ...env,
-      GIT_LITERAL_PATHSPECS: undefined,
-      GIT_NOGLOB_PATHSPECS: undefined,
-      GIT_GLOB_PATHSPECS: undefined,
-      GIT_OPTIONAL_LOCKS: '0',
-    },
-  });
+  const child = spawn('git', args, { cwd, windowsHide: true, env: { ...env, ...OVERRIDES } });
   // A git that exits before reading its input tells why through its exit code.
   child.stdin.on('error', () => undefined);
   return child;
 }
 
 export function startFailure(error: Error): Error {
-  return errorCode(error) === 'ENOENT'
-    ? new Refusal('git was not found on PATH; install git 2.34 or newer')
-    : error;
+  if (errorCode(error) !== 'ENOENT') return error;
+  return new GitError('git was not found on PATH; install git 2.34 or newer');
+}
+
+export function traceGit(
+  { listener }: Surroundings,
+  args: readonly string[],
+  startedAt: number,
+): void {
+  listener.trace(`git ${args.join(' ')} (${Date.now() - startedAt} ms)`);
 }
 
 export async function runGit(
   cwd: string,
   args: readonly string[],
+  surroundings: Surroundings,
   { input, env }: GitOptions = {},
 ): Promise<GitResult> {
-  const child = await startGit(cwd, args, env);
-  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+  const startedAt = Date.now();
+  const child = await startGit(cwd, args, { ...surroundings.env, ...env });
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
   child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
   child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
   child.stdin.end(input);
-  return new Promise((resolve, reject) => {
+  const code = await new Promise<number | null>((resolve, reject) => {
     child.on('error', (error) => reject(startFailure(error)));
-    child.on('close', (code) =>
-      resolve({
-        code,
-        stdout: Buffer.concat(stdout).toString(),
-        stderr: Buffer.concat(stderr).toString(),
-      }),
-    );
+    child.on('close', resolve);
   });
+  traceGit(surroundings, args, startedAt);
+  return {
+    code,
+    stdout: Buffer.concat(stdout).toString(),
+    stderr: Buffer.concat(stderr).toString(),
+  };
+}
+
+/** The lines of git's output, or its records if it was run with `-z`. */
+export function recordsOf(output: string | undefined, separator: '\n' | '\0' = '\n'): string[] {
+  return output?.split(separator).filter(Boolean) ?? [];
 }

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { Refusal } from '../core/errors.js';
+import { GitError } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { runGit } from './git.js';
+import type { Surroundings } from './surroundings.js';
 
 export interface GitFolders {
   /** This worktree's own git directory. */
@@ -45,34 +46,32 @@ function gitFoldersAt(dotGit: string): GitFolders {
 }
 
 /** Git's answer, for a bare repository or one that the environment places. */
-async function askGit(cwd: string, env: NodeJS.ProcessEnv): Promise<Location | undefined> {
+async function askGit(cwd: string, surroundings: Surroundings): Promise<Location | undefined> {
   const question = ['rev-parse', '--absolute-git-dir', '--show-cdup'];
   // Without git itself, the journal's commands still work on a plain folder.
-  const answer = await runGit(cwd, question, { env: { ...env, LC_ALL: 'C' } }).catch(
+  const answer = await runGit(cwd, question, surroundings, { env: { LC_ALL: 'C' } }).catch(
     () => undefined,
   );
   if (!answer || answer.stderr.includes('not a git repository (or any')) return undefined;
-  if (answer.code !== 0) throw new Refusal(`git rev-parse failed: ${answer.stderr.trim()}`);
+  if (answer.code !== 0) throw new GitError(`git rev-parse failed: ${answer.stderr.trim()}`);
   const [own = '', up = ''] = answer.stdout.split('\n');
   return { root: resolve(cwd, up), gitFolders: gitFoldersAt(own) };
 }
 
-/** The top of the work tree or, outside git, the nearest folder with a `.handoff/`. The usual layouts cost no git process. */
-export async function locate(cwd: string, env: NodeJS.ProcessEnv): Promise<Location> {
-  const { GIT_DIR, GIT_WORK_TREE, GIT_CEILING_DIRECTORIES } = env;
-  const root = GIT_WORK_TREE || GIT_CEILING_DIRECTORIES ? undefined : nearestWith('.git', cwd);
-  if (root) {
-    const gitFolders = gitFoldersAt(join(root, '.git'));
-    if (
-      existsSync(join(gitFolders.own, 'HEAD')) &&
-      (!GIT_DIR || resolve(cwd, GIT_DIR) === gitFolders.own)
-    )
-      return { root, gitFolders };
-  }
-  return (
-    (await askGit(cwd, env)) ?? {
-      root: nearestWith(HANDOFF_FOLDER, cwd) ?? cwd,
-      gitFolders: undefined,
-    }
-  );
+/** The usual layouts, a `.git` folder or file at or above `cwd`, cost no git process. */
+function locateByFiles(cwd: string, env: Surroundings['env']): Location | undefined {
+  if (env.GIT_WORK_TREE || env.GIT_CEILING_DIRECTORIES) return undefined;
+  const root = nearestWith('.git', cwd);
+  if (!root) return undefined;
+  const gitFolders = gitFoldersAt(join(root, '.git'));
+  const isOverridden = env.GIT_DIR && resolve(cwd, env.GIT_DIR) !== gitFolders.own;
+  return existsSync(join(gitFolders.own, 'HEAD')) && !isOverridden
+    ? { root, gitFolders }
+    : undefined;
+}
+
+/** The top of the work tree or, outside git, the nearest folder with a `.handoff/`. */
+export async function locate(cwd: string, surroundings: Surroundings): Promise<Location> {
+  const inGit = locateByFiles(cwd, surroundings.env) ?? (await askGit(cwd, surroundings));
+  return inGit ?? { root: nearestWith(HANDOFF_FOLDER, cwd) ?? cwd, gitFolders: undefined };
 }

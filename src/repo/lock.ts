@@ -10,8 +10,13 @@ import { errorCode, Refusal } from '../core/errors.js';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { refuseLinks, statOf, unlessMissing } from './files.js';
 import { hasEnded, type ProcessName, thisProcess } from './processes.js';
-import { refuseIfReadOnly } from './read-only.js';
+
 import type { Repository } from './repository.js';
+
+declare const HOLDS_LOCK: unique symbol;
+
+/** Only `withWriteLock` hands one out, so a function that takes it cannot be called without the lock. */
+export type LockedRepository = Repository & { readonly [HOLDS_LOCK]: true };
 
 /** Only folders, so git never sees it; in the work tree, so it works where `.git` is read-only. */
 const LOCK = `${HANDOFF_FOLDER}/write.lock`;
@@ -66,7 +71,7 @@ function heldTooLong(ticket: string, self: ProcessName): Refusal {
     owner?.space === self.space
       ? `process ${owner.pid} is still writing, or is paused; resume or end it`
       : 'a process in another container or on another machine holds it; if that has ended, remove this folder';
-  return new Refusal(`${LOCK}: ${advice}, then try again`);
+  return new Refusal(`${LOCK}: ${advice}, then try again`, 'locked');
 }
 
 async function acquire(repo: Repository, lock: string): Promise<string> {
@@ -84,15 +89,18 @@ async function acquire(repo: Repository, lock: string): Promise<string> {
 }
 
 /** Runs `write` while no other handoff-hooks process writes in this work tree. */
-export async function withWriteLock<T>(repo: Repository, write: () => Promise<T>): Promise<T> {
-  refuseIfReadOnly();
+export async function withWriteLock<T>(
+  repo: Repository,
+  write: (locked: LockedRepository) => Promise<T>,
+): Promise<T> {
+  repo.refuseIfReadOnly();
   refuseLinks(repo.root, LOCK);
   const folder = join(repo.root, HANDOFF_FOLDER);
   const lock = join(repo.root, LOCK);
   const madeFolder = mkdirSync(folder, { recursive: true }) !== undefined;
   const ticket = await acquire(repo, lock);
   try {
-    return await write();
+    return await write(repo as LockedRepository);
   } finally {
     removeIfEmpty(join(lock, ticket));
     removeIfEmpty(lock);

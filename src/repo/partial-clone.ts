@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
+import { configKeys } from './config.js';
 import { unlessMissing } from './files.js';
 import type { Repository } from './repository.js';
 
@@ -30,16 +31,11 @@ export async function missingBlobs(repo: Repository, oids: readonly string[]): P
 /** The same request that git makes for a missing object, but for all of them at once. */
 async function fetchObjects(repo: Repository, oids: readonly string[]): Promise<void> {
   if (oids.length === 0) return;
-  const setting = await repo.ask([
-    'config',
-    '--name-only',
-    '--get-regexp',
-    '^remote\\..*\\.promisor$',
-  ]);
-  const remote = /^remote\.(.*)\.promisor$/m.exec(setting ?? '')?.[1] ?? 'origin';
+  const [key] = await configKeys(repo, '^remote\\..*\\.promisor$');
+  const remote = key?.slice('remote.'.length, -'.promisor'.length) ?? 'origin';
   const quietly = ['--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--no-auto-gc'];
   // If this fails, reading the object tries each promising remote, and reports git's message.
-  await repo.run(
+  await repo.tryGit(
     [
       '-c',
       'fetch.negotiationAlgorithm=noop',

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
 
 /** One spelling for the ways of writing a URL or a path that lead to the same repository. */
@@ -19,16 +20,21 @@ export async function remotesFor(
   url: string,
 ): Promise<string[]> {
   if (destination !== url) return [destination];
-  const remotes = [
-    ...(await repo.git(['remote', '--verbose'])).matchAll(/^(.*)\t(.*) \((?:fetch|push)\)/gm),
-  ];
-  const matching = remotes.filter(
-    ([, , own = '']) => normalUrl(repo, own) === normalUrl(repo, url),
-  );
-  return [...new Set((matching.length > 0 ? matching : remotes).map(([, name = '']) => name))];
+  const listing = await repo.git(['remote', '--verbose']);
+  const all = new Set<string>();
+  const matching = new Set<string>();
+  for (const [, name = '', itsUrl = ''] of listing.matchAll(/^(.*)\t(.*) \((?:fetch|push)\)/gm)) {
+    all.add(name);
+    if (normalUrl(repo, itsUrl) === normalUrl(repo, url)) matching.add(name);
+  }
+  return [...(matching.size > 0 ? matching : all)];
+}
+
+export async function remoteNames(repo: Repository): Promise<string[]> {
+  return recordsOf(await repo.git(['remote']));
 }
 
 /** The commits of `tip` that no remote-tracking branch has. */
 export async function commitsOnNoRemote(repo: Repository, tip: string): Promise<Set<string>> {
-  return new Set((await repo.git(['rev-list', tip, '--not', '--remotes', '--'])).split('\n'));
+  return new Set(recordsOf(await repo.git(['rev-list', tip, '--not', '--remotes', '--'])));
 }

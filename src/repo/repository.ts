@@ -1,65 +1,37 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../core/errors.js';
+import { GitError, Refusal, UsageError } from '../core/errors.js';
 import { type GitOptions, type GitResult, runGit } from './git.js';
 import { type GitFolders, locate, type Location } from './locate.js';
 import { ObjectReader } from './objects.js';
-
-/** Hears what the user should be told while the work goes on. */
-export interface Listener {
-  note(message: string): void;
-  progress(message: string): void;
-}
-
-const SILENT: Listener = { note: () => undefined, progress: () => undefined };
-
-/** What a repository is used under. */
-export interface Surroundings {
-  env: NodeJS.ProcessEnv;
-  listener: Listener;
-  /** Git is waiting for us: we fetch no old files, and wait only briefly for the lock. */
-  isInHook: boolean;
-}
-
-/** Git exports these to hooks and aliases, and they aim every git call at one worktree. */
-const WORKTREE_VARIABLES = [
-  'GIT_DIR',
-  'GIT_WORK_TREE',
-  'GIT_INDEX_FILE',
-  'GIT_COMMON_DIR',
-  'GIT_OBJECT_DIRECTORY',
-  'GIT_PREFIX',
-];
-
-/** An environment in which only the folder decides which repository is meant. */
-export function forAnyWorktree(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(
-    Object.entries(env).filter(([name]) => !WORKTREE_VARIABLES.includes(name)),
-  );
-}
+import { isSwitchedOn, type Listener, type Surroundings, withDefaults } from './surroundings.js';
 
 function outputOf(args: readonly string[], { code, stdout, stderr }: GitResult): string {
-  if (code !== 0) throw new Refusal(`git ${args[0]} failed: ${(stderr || stdout).trim()}`);
+  if (code !== 0) throw new GitError(`git ${args[0]} failed: ${(stderr || stdout).trim()}`);
   return stdout.replace(/\n$/, '');
 }
 
-/** One work tree, in git or not. */
-export class Repository {
+/** One work tree, in git or not, and the surroundings in which it is used. */
+export class Repository implements Surroundings {
   readonly root: string;
   readonly objects: ObjectReader;
-  readonly env: NodeJS.ProcessEnv;
+  readonly env: Surroundings['env'];
+  readonly now: () => Date;
   readonly listener: Listener;
   readonly isInHook: boolean;
+  readonly isReadOnly: boolean;
 
   constructor(
     private readonly location: Location,
-    { env, listener, isInHook }: Surroundings,
+    surroundings: Surroundings,
   ) {
     this.root = location.root;
-    this.objects = new ObjectReader(location.root, env);
-    this.env = env;
-    this.listener = listener;
-    this.isInHook = isInHook;
+    this.objects = new ObjectReader(location.root, surroundings);
+    this.env = surroundings.env;
+    this.now = surroundings.now;
+    this.listener = surroundings.listener;
+    this.isInHook = surroundings.isInHook;
+    this.isReadOnly = isSwitchedOn(surroundings.env.HANDOFF_READONLY);
   }
 
   get inGit(): boolean {
@@ -67,26 +39,40 @@ export class Repository {
   }
 
   get gitFolders(): GitFolders {
-    if (!this.location.gitFolders)
-      throw new Refusal(`${this.root} is not in a git repository; run \`git init\` first`);
-    return this.location.gitFolders;
+    this.refuseOutsideGit();
+    return this.location.gitFolders as GitFolders;
   }
+
+  refuseOutsideGit(): void {
+    if (!this.inGit)
+      throw new Refusal(`${this.root} is not in a git repository; run \`git init\` first`);
+  }
+
+  refuseIfReadOnly(): void {
+    if (!this.isReadOnly) return;
+    throw new Refusal(
+      'HANDOFF_READONLY is set, so nothing was written; unset it to write',
+      'read-only',
+    );
+  }
+
+  // The next three are for this folder of the source alone, which the linter enforces.
 
   /** Git's output, less its last newline. */
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
-    return outputOf(args, await this.run(args, options));
+    return outputOf(args, await this.tryGit(args, options));
   }
 
   /** For the commands whose exit code 1 means "no" or "none". Any other failure is an error. */
-  async ask(args: readonly string[], options?: GitOptions): Promise<string | undefined> {
-    const result = await this.run(args, options);
+  async askGit(args: readonly string[], options?: GitOptions): Promise<string | undefined> {
+    const result = await this.tryGit(args, options);
     const isNo = result.code === 1 && !/^(?:error|fatal): /m.test(result.stderr);
     return isNo ? undefined : outputOf(args, result);
   }
 
   /** For callers that look at a failure themselves. */
-  run(args: readonly string[], options?: GitOptions): Promise<GitResult> {
-    return runGit(this.root, args, { ...options, env: { ...this.env, ...options?.env } });
+  tryGit(args: readonly string[], options?: GitOptions): Promise<GitResult> {
+    return runGit(this.root, args, this, options);
   }
 
   hasState(name: string): boolean {
@@ -95,35 +81,27 @@ export class Repository {
 
   /** The lines of one of the files in which git keeps an operation under way, such as `MERGE_HEAD`. */
   state(name: string): string[] {
-    return this.hasState(name)
-      ? readFileSync(join(this.gitFolders.own, name), 'utf8')
-          .split('\n')
-          .filter((line) => /^\w/.test(line))
-      : [];
+    if (!this.hasState(name)) return [];
+    const lines = readFileSync(join(this.gitFolders.own, name), 'utf8').split('\n');
+    return lines.filter((line) => /^\w/.test(line));
   }
 }
 
 /** The folder with its links resolved, so that its parents are the real ones. */
 function existingFolder(folder: string): string {
-  if (!existsSync(folder) || !statSync(folder).isDirectory())
-    throw new Refusal(`${folder} is no folder`);
-  return realpathSync(folder);
+  const isFolder = existsSync(folder) && statSync(folder).isDirectory();
+  if (!isFolder) throw new UsageError(`${folder} is no folder`);
+  return realpathSync.native(folder);
 }
 
+/** Opens the repository around `folder` for one operation. */
 export async function withRepository<T>(
   folder: string,
   use: (repo: Repository) => Promise<T>,
-  {
-    env = forAnyWorktree(process.env),
-    listener = SILENT,
-    isInHook = false,
-  }: Partial<Surroundings> = {},
+  given: Partial<Surroundings> = {},
 ): Promise<T> {
-  const repo = new Repository(await locate(existingFolder(folder), env), {
-    env,
-    listener,
-    isInHook,
-  });
+  const surroundings = withDefaults(given);
+  const repo = new Repository(await locate(existingFolder(folder), surroundings), surroundings);
   try {
     return await use(repo);
   } finally {

@@ -1,18 +1,21 @@
+// Snapshots of what git has stored.
 import { memoize } from '../core/collections.js';
-import { Refusal } from '../core/errors.js';
+import { GitError } from '../core/errors.js';
 import { splitPath } from '../core/layout.js';
 import { symbolicLink, tooLarge } from '../core/limits.js';
-import type { FolderItem, Snapshot } from '../core/snapshot.js';
-import { OBJECT_FAMILY } from '../cache/cache.js';
+import { type FolderItem, OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
+import type { GitObject } from './cat-file-parser.js';
 import type { FileChange } from './commits.js';
-import type { GitObject } from './objects.js';
 import { fetchJournalOf, isPartialClone, missingBlobs } from './partial-clone.js';
+import { requireRevision } from './refs.js';
 import type { Repository } from './repository.js';
 
 type Listing = Map<string, FolderItem>;
+type BlobReader = (oid: string, path: string) => Promise<Buffer | undefined>;
 /** Parsed trees by object id. Snapshots of neighbouring commits share one, and so read each tree once. */
 export type TreeMemo = Map<string, Promise<Listing>>;
 
+/** By the first two digits of the mode. A submodule has none. */
 const KIND_OF_MODE: Record<string, FolderItem['kind'] | undefined> = {
   40: 'folder',
   10: 'file',
@@ -21,30 +24,89 @@ const KIND_OF_MODE: Record<string, FolderItem['kind'] | undefined> = {
 
 /** A tree object is a run of `<octal mode> <name>\0<binary object id>`. */
 function parseTree({ oid, bytes = Buffer.alloc(0) }: GitObject): Listing {
+  const oidLength = oid.length / 2;
   const items: Listing = new Map();
-  for (let at = 0; at < bytes.length;) {
-    const [space, end] = [bytes.indexOf(0x20, at), bytes.indexOf(0, at) + 1];
-    const [kind, name] = [
-      KIND_OF_MODE[bytes.toString('latin1', at, at + 2)],
-      bytes.toString('utf8', space + 1, end - 1),
-    ];
-    at = end + oid.length / 2;
-    if (kind) items.set(name, { name, kind, version: bytes.toString('hex', end, at) });
+  let start = 0;
+  while (start < bytes.length) {
+    const nameStart = bytes.indexOf(0x20, start) + 1;
+    const nameEnd = bytes.indexOf(0, nameStart);
+    const end = nameEnd + 1 + oidLength;
+    const kind = KIND_OF_MODE[bytes.toString('latin1', start, start + 2)];
+    const name = bytes.toString('utf8', nameStart, nameEnd);
+    if (kind) items.set(name, { name, kind, version: bytes.toString('hex', nameEnd + 1, end) });
+    start = end;
   }
   return items;
 }
 
-async function required(repo: Repository, oid: string, path: string): Promise<GitObject> {
+async function requireObject(repo: Repository, oid: string, path: string): Promise<GitObject> {
   const object = await repo.objects.read(oid);
-  if (!object)
-    throw new Refusal(`${path}: git lacks its object ${oid}; run \`git fetch\` or \`git fsck\``);
-  return object;
+  if (object) return object;
+  throw new GitError(`${path}: git lacks its object ${oid}; run \`git fetch\` or \`git fsck\``);
 }
 
 export async function readBlob(repo: Repository, oid: string, path: string): Promise<Buffer> {
-  const { bytes } = await required(repo, oid, path);
+  const { bytes } = await requireObject(repo, oid, path);
   if (!bytes) throw tooLarge(path);
   return bytes;
+}
+
+/** A hook fetches nothing old, so to it an old file that a partial clone lacks reads as missing. */
+async function readPastBlob(
+  repo: Repository,
+  oid: string,
+  path: string,
+): Promise<Buffer | undefined> {
+  const mayBeOutOfReach = repo.isInHook && isPartialClone(repo);
+  if (mayBeOutOfReach && (await missingBlobs(repo, [oid])).length > 0) return undefined;
+  return readBlob(repo, oid, path);
+}
+
+function snapshotOfTree(
+  repo: Repository,
+  revision: string | undefined,
+  memo: TreeMemo,
+  readFile: BlobReader,
+): Snapshot {
+  const listings = new Map<string, Promise<Listing>>();
+
+  async function itemAt(path: string): Promise<FolderItem | undefined> {
+    const [folder, name] = splitPath(path);
+    const item = (await listingOf(folder)).get(name);
+    if (item?.kind === 'link') throw symbolicLink(path);
+    return item;
+  }
+
+  async function version(folder: string): Promise<string | undefined> {
+    const item = await itemAt(folder);
+    return item?.kind === 'folder' ? item.version : undefined;
+  }
+
+  async function readRoot(): Promise<Listing> {
+    const tree = revision ? await repo.objects.read(`${revision}^{tree}`) : undefined;
+    return tree ? parseTree(tree) : new Map();
+  }
+
+  async function readListing(folder: string): Promise<Listing> {
+    if (folder === '') return memoize(memo, revision ?? '', readRoot);
+    const oid = await version(folder);
+    if (!oid) return new Map();
+    return memoize(memo, oid, async () => parseTree(await requireObject(repo, oid, folder)));
+  }
+
+  function listingOf(folder: string): Promise<Listing> {
+    return memoize(listings, folder, () => readListing(folder));
+  }
+
+  return {
+    family: OBJECT_FAMILY,
+    version,
+    list: async (folder) => [...(await listingOf(folder)).values()],
+    async read(path) {
+      const item = await itemAt(path);
+      return item?.kind === 'file' ? readFile(item.version, path) : undefined;
+    },
+  };
 }
 
 /**
@@ -66,17 +128,6 @@ export function treeSnapshot(
   });
 }
 
-/** A hook fetches nothing old, so to it an old file that a partial clone lacks reads as missing. */
-async function readPastBlob(
-  repo: Repository,
-  oid: string,
-  path: string,
-): Promise<Buffer | undefined> {
-  const isOutOfReach =
-    repo.isInHook && isPartialClone(repo) && (await missingBlobs(repo, [oid])).length > 0;
-  return isOutOfReach ? undefined : readBlob(repo, oid, path);
-}
-
 /** The tree of a commit that is only looked at for what happened before. */
 export function pastSnapshot(
   repo: Repository,
@@ -86,72 +137,35 @@ export function pastSnapshot(
   return snapshotOfTree(repo, revision, memo, (oid, path) => readPastBlob(repo, oid, path));
 }
 
-function snapshotOfTree(
-  repo: Repository,
-  revision: string | undefined,
-  memo: TreeMemo,
-  readFile: (oid: string, path: string) => Promise<Buffer | undefined>,
-): Snapshot {
-  const listings = new Map<string, Promise<Listing>>();
-
-  async function itemAt(path: string): Promise<FolderItem | undefined> {
-    const [folder, name] = splitPath(path);
-    const item = (await listingOf(folder)).get(name);
-    if (item?.kind === 'link') throw symbolicLink(path);
-    return item;
-  }
-
-  async function version(folder: string): Promise<string | undefined> {
-    const item = await itemAt(folder);
-    return item?.kind === 'folder' ? item.version : undefined;
-  }
-
-  async function rootListing(): Promise<Listing> {
-    const tree = revision ? await repo.objects.read(`${revision}^{tree}`) : undefined;
-    return tree ? parseTree(tree) : new Map();
-  }
-
-  function listingOf(folder: string): Promise<Listing> {
-    return memoize(listings, folder, async () => {
-      if (folder === '') return memoize(memo, revision ?? '', rootListing);
-      const oid = await version(folder);
-      return oid
-        ? memoize(memo, oid, async () => parseTree(await required(repo, oid, folder)))
-        : new Map();
-    });
-  }
-
-  return {
-    family: OBJECT_FAMILY,
-    version,
-    list: async (folder) => [...(await listingOf(folder)).values()],
-    async read(path) {
-      const item = await itemAt(path);
-      return item?.kind === 'file' ? readFile(item.version, path) : undefined;
-    },
-  };
+/** The snapshot of a revision that a user named. */
+export async function revisionSnapshot(repo: Repository, revision: string): Promise<Snapshot> {
+  return treeSnapshot(repo, await requireRevision(repo, revision, 'tree'));
 }
 
-/** Just these files, given by object id. */
+/** Just these files, given by object id. A folder's version is the ids of the files in it. */
 function blobSnapshot(repo: Repository, oids: ReadonlyMap<string, string>): Snapshot {
   const listings = new Map<string, Listing>();
-  for (const [path, oid] of oids) {
-    for (
-      let [folder, name] = splitPath(path), kind: FolderItem['kind'] = 'file';
-      name;
-      [folder, name] = splitPath(folder), kind = 'folder'
-    ) {
-      const listing = memoize(listings, folder, () => new Map());
-      listing.set(name, { name, kind, version: (listing.get(name)?.version ?? '') + oid });
-    }
+
+  function enter(path: string, kind: FolderItem['kind'], oid: string): void {
+    const [folder, name] = splitPath(path);
+    const listing = memoize(listings, folder, () => new Map());
+    const earlierFiles = listing.get(name)?.version ?? '';
+    listing.set(name, { name, kind, version: earlierFiles + oid });
+    if (folder !== '') enter(folder, 'folder', oid);
   }
+  for (const [path, oid] of oids) enter(path, 'file', oid);
+
   return {
     family: OBJECT_FAMILY,
-    version: async (folder) =>
-      listings.get(splitPath(folder)[0])?.get(splitPath(folder)[1])?.version,
+    async version(path) {
+      const [folder, name] = splitPath(path);
+      return listings.get(folder)?.get(name)?.version;
+    },
     list: async (folder) => [...(listings.get(folder)?.values() ?? [])],
-    read: async (path) =>
-      oids.has(path) ? readPastBlob(repo, oids.get(path) as string, path) : undefined,
+    async read(path) {
+      const oid = oids.get(path);
+      return oid ? readPastBlob(repo, oid, path) : undefined;
+    },
   };
 }
 
@@ -160,30 +174,11 @@ export function changeSnapshots(
   repo: Repository,
   files: readonly FileChange[],
 ): [before: Snapshot, after: Snapshot] {
-  const [before, after] = [new Map<string, string>(), new Map<string, string>()];
-  for (const {
-    path,
-    before: [was],
-    after: is,
-  } of files) {
-    if (was) before.set(path, was);
-    if (is) after.set(path, is);
+  const oldOids = new Map<string, string>();
+  const newOids = new Map<string, string>();
+  for (const { path, before, after } of files) {
+    if (before[0]) oldOids.set(path, before[0]);
+    if (after) newOids.set(path, after);
   }
-  return [blobSnapshot(repo, before), blobSnapshot(repo, after)];
-}
-
-export function unknownRevision(revision: string): Refusal {
-  return new Refusal(
-    `unknown revision "${revision}"; check the name, or fetch it (a shallow clone needs \`git fetch --unshallow\`)`,
-  );
-}
-
-/** The snapshot of a revision that a user named. */
-export async function revisionSnapshot(repo: Repository, revision: string): Promise<Snapshot> {
-  const tree =
-    repo.gitFolders && !/[\r\n]/.test(revision)
-      ? await repo.objects.read(`${revision}^{tree}`)
-      : undefined;
-  if (!tree) throw unknownRevision(revision);
-  return treeSnapshot(repo, tree.oid);
+  return [blobSnapshot(repo, oldOids), blobSnapshot(repo, newOids)];
 }

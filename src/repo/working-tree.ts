@@ -1,49 +1,46 @@
+// The files on the disk, and what git makes of them.
 import { join } from 'node:path';
-import { mapInBatches } from '../core/collections.js';
+import { mapInChunks } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
+import { WATCHED_PATHS } from '../core/hook-table.js';
 import { EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { diskSnapshot } from './disk.js';
 import { isBeyondLink, statOf } from './files.js';
+import { trackedFiles } from './git-index.js';
+import { recordsOf } from './git.js';
 import { fetchMissing } from './partial-clone.js';
 import type { Repository } from './repository.js';
 import { readBlob, revisionSnapshot } from './tree.js';
 
-function isSparse(repo: Repository): boolean {
-  return repo.hasState('info/sparse-checkout');
+/** The tracked files under `paths` that a sparse checkout leaves off the disk. */
+async function filesLeftOut(
+  repo: Repository,
+  paths: readonly string[],
+): Promise<{ path: string; oid: string }[]> {
+  if (!repo.hasState('info/sparse-checkout')) return [];
+  const listing = await repo.git(['ls-files', '--stage', '-t', '-z', '--', ...paths]);
+  const skipped = [...listing.matchAll(/(?:^|\0)S 100\d+ (\w+) 0\t([^\0]+)/g)];
+  const files = skipped.map(([, oid = '', path = '']) => ({ path, oid }));
+  return files.filter(({ path }) => !statOf(join(repo.root, path)));
 }
 
 /** The working tree, including the tracked files that a sparse checkout leaves off the disk. */
 export async function workingSnapshot(repo: Repository): Promise<Snapshot> {
-  if (!isSparse(repo)) return diskSnapshot(repo.root);
-  const listing = await repo.git([
-    'ls-files',
-    '-stz',
-    '--',
-    HANDOFF_FOLDER,
-    HANDOFF_FILE,
-    '.handoffrc.*',
-    'package.json',
-    'openspec',
-  ]);
-  const leftOut = [...listing.matchAll(/(?:^|\0)S 100\d+ (\w+) 0\t([^\0]+)/g)].filter(
-    ([, , path = '']) => !statOf(join(repo.root, path)),
-  );
+  const disk = diskSnapshot(repo.root);
+  const leftOut = await filesLeftOut(repo, [...WATCHED_PATHS, 'package.json']);
+  if (leftOut.length === 0) return disk;
   await fetchMissing(
     repo,
-    leftOut.map(([, oid = '']) => oid),
+    leftOut.map(({ oid }) => oid),
   );
-  return overlay(
-    diskSnapshot(repo.root),
-    new Map(
-      await mapInBatches(
-        leftOut,
-        1024,
-        async ([, oid = '', path = '']) => [path, await readBlob(repo, oid, path)] as const,
-      ),
-    ),
+  const files = await mapInChunks(
+    leftOut,
+    1024,
+    async ({ path, oid }) => [path, await readBlob(repo, oid, path)] as const,
   );
+  return overlay(disk, new Map(files));
 }
 
 /** The named revision, or else the working tree. */
@@ -51,25 +48,29 @@ export function snapshotAt(repo: Repository, revision: string | undefined): Prom
   return revision === undefined ? workingSnapshot(repo) : revisionSnapshot(repo, revision);
 }
 
+/** A file that is not on the disk cannot be changed there. `consequence` says what was therefore not done. */
+export async function refuseSparseJournal(repo: Repository, consequence: string): Promise<void> {
+  if ((await filesLeftOut(repo, [HANDOFF_FOLDER])).length === 0) return;
+  throw new Refusal(
+    `this sparse checkout leaves ${HANDOFF_FOLDER}/ out, so ${consequence}; run \`git sparse-checkout add ${HANDOFF_FOLDER}\` first`,
+  );
+}
+
 /** The files under `paths` that differ from `HEAD`, staged or not, and the untracked ones. */
 export async function uncommittedFiles(
   repo: Repository,
   paths: readonly string[],
 ): Promise<string[]> {
-  const status = await repo.git([
+  const status = [
     'status',
     '--porcelain',
     '-z',
     '--untracked-files=all',
     '--no-renames',
     '--ignore-submodules',
-    '--',
-    ...paths,
-  ]);
-  return status
-    .split('\0')
-    .filter(Boolean)
-    .map((record) => record.slice(3));
+  ];
+  const records = recordsOf(await repo.git([...status, '--', ...paths]), '\0');
+  return records.map((record) => record.slice('XY '.length));
 }
 
 export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {
@@ -78,32 +79,20 @@ export async function uncommittedEventFiles(repo: Repository): Promise<string[]>
   return (await uncommittedFiles(repo, [EVENTS_FOLDER])).filter(isEventFile);
 }
 
-/** Those of the paths that git ignores and does not track. A bare repository ignores nothing. */
+/** Those of our paths that git ignores and does not track. A bare repository ignores nothing. */
 export async function ignoredAmong(repo: Repository, paths: readonly string[]): Promise<string[]> {
   if (!repo.inGit || repo.root === repo.gitFolders.own) return [];
-  const matching = await repo.ask(['check-ignore', '--no-index', '-z', '--stdin'], {
-    input: paths.join('\0'),
-  });
-  if (!matching) return [];
-  const tracked = new Set(
-    (await repo.git(['ls-files', '-z', '--', HANDOFF_FOLDER, HANDOFF_FILE])).split('\0'),
-  );
-  return matching.split('\0').filter((path) => path !== '' && !tracked.has(path));
+  const question = ['check-ignore', '--no-index', '-z', '--stdin'];
+  const matching = recordsOf(await repo.askGit(question, { input: paths.join('\0') }), '\0');
+  if (matching.length === 0) return [];
+  const tracked = new Set(await trackedFiles(repo, [HANDOFF_FOLDER, HANDOFF_FILE]));
+  return matching.filter((path) => !tracked.has(path));
 }
 
 export async function isIgnored(repo: Repository, ...paths: string[]): Promise<boolean> {
   // Git refuses to judge a path beyond a symbolic link, and tracks nothing there either.
   if (paths.some((path) => isBeyondLink(repo.root, path))) return true;
   return (await ignoredAmong(repo, paths)).length > 0;
-}
-
-/** Refuses to go on where a sparse checkout has journal files that are not on the disk, and so cannot be changed there. */
-export async function refuseSparseJournal(repo: Repository, consequence: string): Promise<void> {
-  if (!isSparse(repo)) return;
-  if (!/(?:^|\0)S /.test(await repo.git(['ls-files', '-tz', '--', HANDOFF_FOLDER]))) return;
-  throw new Refusal(
-    `this sparse checkout leaves ${HANDOFF_FOLDER}/ out, so ${consequence}; run \`git sparse-checkout add ${HANDOFF_FOLDER}\` first`,
-  );
 }
 
 /** Where new events, or HANDOFF.md itself, are git-ignored, no commit can be expected to hold a matching render. */

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readPlainFile, unlessMissing } from './files.js';
-import { branchOfRef } from './head.js';
 import { worktreeName } from './locate.js';
-import { forAnyWorktree, Repository } from './repository.js';
+import { branchOfRef } from './refs.js';
+import { Repository } from './repository.js';
+import { forAnyWorktree } from './surroundings.js';
 
 export interface Worktree {
   name: string;
@@ -18,35 +19,34 @@ export function linkedGitFolders(repo: Repository): string[] {
   return unlessMissing(() => readdirSync(folder))?.map((name) => join(folder, name)) ?? [];
 }
 
+/** The top of the linked worktree that has this git directory. */
+function rootOf(gitFolder: string): string {
+  const dotGit = readPlainFile(gitFolder, 'gitdir')?.toString().trimEnd() ?? '';
+  return dirname(resolve(gitFolder, dotGit));
+}
+
+function fieldOf(record: string, name: string): string | undefined {
+  return new RegExp(`^${name} (.*)$`, 'm').exec(record)?.[1];
+}
+
 /** Every worktree of the repository, the current one included. */
 export async function worktreesOf(repo: Repository): Promise<Worktree[]> {
   const { common } = repo.gitFolders;
-  const gitFolderOf = new Map(
-    linkedGitFolders(repo).map((own) => [
-      dirname(resolve(own, readPlainFile(own, 'gitdir')?.toString().trimEnd() ?? '')),
-      own,
-    ]),
-  );
-  const records = (await repo.git(['worktree', 'list', '--porcelain']))
-    .split('\n\n')
-    .filter((record) => record.trim());
-  return records.map((record) => {
-    const field = (name: string): string | undefined =>
-      new RegExp(`^${name} (.*)$`, 'm').exec(record)?.[1];
-    const root = resolve(field('worktree') ?? '');
-    const own = gitFolderOf.get(root) ?? common;
-    const there = existsSync(join(root, '.git'))
-      ? new Repository(
-          { root, gitFolders: { own, common } },
-          { env: forAnyWorktree(repo.env), listener: repo.listener, isInHook: repo.isInHook },
-        )
-      : undefined;
-    const commit = field('HEAD');
-    return {
-      name: worktreeName({ own, common }),
-      branch: branchOfRef(field('branch')),
-      commit: commit && /[^0]/.test(commit) ? commit : undefined,
-      repo: there,
-    };
-  });
+  const gitFolderByRoot = new Map(linkedGitFolders(repo).map((own) => [rootOf(own), own]));
+  const surroundings = { ...repo, env: forAnyWorktree(repo.env) };
+  const records = (await repo.git(['worktree', 'list', '--porcelain'])).split('\n\n');
+  return records
+    .filter((record) => record.trim())
+    .map((record) => {
+      const root = resolve(fieldOf(record, 'worktree') ?? '');
+      const gitFolders = { own: gitFolderByRoot.get(root) ?? common, common };
+      const head = fieldOf(record, 'HEAD') ?? '';
+      const isThere = existsSync(join(root, '.git'));
+      return {
+        name: worktreeName(gitFolders),
+        branch: branchOfRef(fieldOf(record, 'branch')),
+        commit: /[^0]/.test(head) ? head : undefined,
+        repo: isThere ? new Repository({ root, gitFolders }, surroundings) : undefined,
+      };
+    });
 }

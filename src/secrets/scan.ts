@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.js';
-import type { Finding } from '../core/findings.js';
+import type { Finding, Problem } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
 import { isBatch } from '../core/layout.js';
 import { MAX_EVENT_BYTES } from '../core/limits.js';
@@ -73,8 +73,11 @@ export async function findSecrets(
   );
 }
 
-export function describeSecret({ kind }: Secret): string {
-  return `a possible secret (${kind}: ****); say where it is kept instead, or list a false positive under hooks.allowSecrets in .handoff/config.json`;
+export function describeSecret({ kind }: Secret): Problem {
+  return {
+    message: `a possible secret (${kind}: ****)`,
+    fix: 'say where it is kept instead, or list a false positive under hooks.allowSecrets in .handoff/config.json',
+  };
 }
 
 /** Secrets in event and history files. No finding holds any part of one. */
@@ -101,7 +104,7 @@ export async function secretFindings(
       line: 0,
       ...places[index],
       subject: hashOf(secrets.map(({ value }) => value).join()),
-      message: describeSecret(secrets[0] as Secret),
+      ...describeSecret(secrets[0] as Secret),
     }),
   );
 }

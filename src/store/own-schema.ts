@@ -25,20 +25,19 @@ export async function readOwnSchema(
   const json = JSON.stringify(file?.value);
   if (!file || json === JSON.stringify(EVENT_SCHEMA)) return undefined;
   let compiled: Promise<ValidateFunction> | undefined;
-  const schema: OwnSchema = {
-    hash: hashOf(json),
-    validator: () =>
-      (compiled ??= import('../journal/compile-schema.js').then(({ compileSchema }) =>
-        compileSchema(file.value),
-      )),
-  };
+  function validator(): Promise<ValidateFunction> {
+    compiled ??= import('../journal/compile-schema.js').then(({ compileSchema }) =>
+      compileSchema(file?.value),
+    );
+    return compiled;
+  }
+  const schema: OwnSchema = { hash: hashOf(json), validator };
   if (cache.read('usable schema') === schema.hash) return schema;
   try {
     await schema.validator();
   } catch (error) {
-    return void findings.push(
-      configFault(SCHEMA_FILE, `not a usable JSON Schema (${errorMessage(error)})`),
-    );
+    findings.push(configFault(SCHEMA_FILE, `not a usable JSON Schema (${errorMessage(error)})`));
+    return undefined;
   }
   cache.write('usable schema', schema.hash);
   return schema;

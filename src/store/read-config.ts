@@ -1,7 +1,7 @@
 import { errorMessage, UnreadableFile } from '../core/errors.js';
 import type { Finding } from '../core/findings.js';
-import { CONFIG_FILE } from '../core/layout.js';
-import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import { CONFIG_FILE, RC_FILES } from '../core/layout.js';
+import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { hasNulBytes, NOT_UTF8, textOf } from '../core/text.js';
 import {
   checkConfig,
@@ -14,8 +14,6 @@ import {
 } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
 
-export const RC_FILES = ['.handoffrc.json', '.handoffrc.yaml'] as const;
-
 export interface Config {
   exists: boolean;
   settings: RenderSettings;
@@ -23,74 +21,82 @@ export interface Config {
   findings: Finding[];
 }
 
+/** A JSON or YAML file that could be read. */
+interface DataFile {
+  path: string;
+  text: string;
+  value: unknown;
+}
+
 export function unreadableFinding(error: unknown): Finding {
   if (!(error instanceof UnreadableFile)) throw error;
-  return { rule: 'invalid', path: error.path, line: 1, message: error.reason };
+  return { rule: 'invalid', path: error.path, line: 1, ...error.problem };
 }
 
 /** Only cosmiconfig's loaders are used: its explorer would run JavaScript config and `$import` from the working tree. */
 async function parse(path: string, text: string): Promise<unknown> {
-  if (!RC_FILES.some((file) => file === path)) return JSON.parse(text);
+  const isRcFile = RC_FILES.some((file) => file === path);
+  if (!isRcFile) return JSON.parse(text);
+  if (text.trim() === '') return undefined;
   const { defaultLoadersSync } = await import('cosmiconfig');
-  return text.trim()
-    ? defaultLoadersSync[path.endsWith('.yaml') ? '.yaml' : '.json'](path, text)
-    : undefined;
+  return defaultLoadersSync[path.endsWith('.yaml') ? '.yaml' : '.json'](path, text);
 }
 
-function syntaxFinding(path: string, text: string, error: unknown): Finding {
-  const [, position] = /position (\d+)/.exec(errorMessage(error)) ?? [];
+function lineOfSyntaxError(text: string, error: unknown): number {
   const yamlLine = (error as { mark?: { line: number } }).mark?.line;
-  const line =
-    yamlLine === undefined ? text.slice(0, Number(position ?? 0)).split('\n').length : yamlLine + 1;
-  return configFault(path, `not valid ${path.endsWith('.yaml') ? 'YAML' : 'JSON'}`, line);
+  if (yamlLine !== undefined) return yamlLine + 1;
+  const position = Number(/position (\d+)/.exec(errorMessage(error))?.[1] ?? 0);
+  return text.slice(0, position).split('\n').length;
 }
 
-/** A JSON or YAML file's value. Undefined if the file is missing or, with a finding added, cannot be read. */
+/** Undefined if the file is missing or, with a finding added to `findings`, cannot be read. */
 export async function readDataFile(
   snapshot: Snapshot,
   path: string,
   findings: Finding[],
-): Promise<{ text: string; value: unknown } | undefined> {
-  const bytes = await snapshot
-    .read(path)
-    .catch((error: unknown) => void findings.push(unreadableFinding(error)));
-  if (!bytes) return undefined;
-  const text = textOf(bytes);
-  if (hasNulBytes(bytes))
-    return void findings.push({ rule: 'invalid', path, line: 1, message: NOT_UTF8 });
-  return parse(path, text).then(
-    (value) => ({ text, value }),
-    (error: unknown) => void findings.push(syntaxFinding(path, text, error)),
-  );
+): Promise<DataFile | undefined> {
+  let text = '';
+  try {
+    const bytes = await snapshot.read(path);
+    if (!bytes) return undefined;
+    if (hasNulBytes(bytes)) throw new UnreadableFile(path, NOT_UTF8);
+    text = textOf(bytes);
+  } catch (error) {
+    findings.push(unreadableFinding(error));
+    return undefined;
+  }
+  try {
+    return { path, text, value: await parse(path, text) };
+  } catch (error) {
+    const format = path.endsWith('.yaml') ? 'YAML' : 'JSON';
+    findings.push(configFault(path, `not valid ${format}`, lineOfSyntaxError(text, error)));
+    return undefined;
+  }
 }
 
-/** A package.json that is broken is not ours to report. */
-async function packageOptions(snapshot: Snapshot): Promise<{ text: string; value: unknown }> {
-  const text = textOf(await snapshot.read('package.json').catch(ignoreUnreadable));
+/** Our key of package.json. A package.json that is broken is not ours to report. */
+async function readPackageOptions(snapshot: Snapshot): Promise<DataFile | undefined> {
+  const path = 'package.json';
+  const text = textOf(await readIfReadable(snapshot, path));
   const manifest = text.includes('"handoff-hooks"') ? jsonValueOf(text) : undefined;
-  return { text, value: isRecord(manifest) ? manifest['handoff-hooks'] : undefined };
+  return isRecord(manifest) ? { path, text, value: manifest['handoff-hooks'] } : undefined;
 }
 
 /** For each option, config.json wins over the rc files, and they over package.json. */
 export async function readConfig(snapshot: Snapshot): Promise<Config> {
   const findings: Finding[] = [];
-  const paths = [CONFIG_FILE, ...RC_FILES];
-  const [manifest, file, ...rcFiles] = await Promise.all([
-    packageOptions(snapshot),
-    ...paths.map((path) => readDataFile(snapshot, path, findings)),
+  const [configFile, ...weakestFirst] = await Promise.all([
+    readDataFile(snapshot, CONFIG_FILE, findings),
+    readPackageOptions(snapshot),
+    ...RC_FILES.toReversed().map((path) => readDataFile(snapshot, path, findings)),
   ]);
-  const own = file && checkConfig(file.text, file.value);
-  const sources = [
-    checkOptions('package.json', manifest.text, manifest.value),
-    ...RC_FILES.map((path, index) =>
-      checkOptions(path, rcFiles[index]?.text ?? '', rcFiles[index]?.value),
-    ).reverse(),
-    ...(own ? [own] : []),
-  ];
-  return {
-    exists: own !== undefined || findings.some(({ path }) => path === CONFIG_FILE),
-    settings: own?.settings ?? { recent: DEFAULT_RECENT },
-    options: Object.assign({}, ...sources.map((source) => source.options)) as Options,
-    findings: [...findings, ...sources.flatMap((source) => source.findings)],
-  };
+  const exists = configFile !== undefined || findings.some(({ path }) => path === CONFIG_FILE);
+  const config = configFile && checkConfig(configFile.text, configFile.value);
+  const others = weakestFirst.map((file) => file && checkOptions(file.path, file.text, file.value));
+  const options: Options = {};
+  for (const source of [...others, config]) {
+    Object.assign(options, source?.options);
+    findings.push(...(source?.findings ?? []));
+  }
+  return { exists, settings: config?.settings ?? { recent: DEFAULT_RECENT }, options, findings };
 }

@@ -1,45 +1,84 @@
-import { Refusal } from '../core/errors.js';
-import { type Finding, isInvalid } from '../core/findings.js';
+// Reads and checks the journal of a snapshot. Faults are returned as findings, beside the events that could be read.
+import { Cache } from '../cache/cache.js';
+import type { Digest } from '../cache/digests.js';
+import { holdsAny, keyOf, repeatedKeys, unpackKeys } from '../cache/id-keys.js';
+import type { Finding } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
 import { ARCHIVE_FOLDER, EVENTS_FOLDER, UNFINISHED_FILE } from '../core/layout.js';
-import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { closableIn } from '../journal/condense.js';
-import { addChecksums, checksumOf, type Entry, targetOf } from '../journal/entry.js';
-import { holdsAny, keyOf, repeatedKeys, unpackKeys } from '../cache/id-keys.js';
-import type { Journal } from '../journal/journal.js';
-import { applyReferences, referenceFindings } from '../journal/references.js';
-import { Cache } from '../cache/cache.js';
+import { addChecksums, checksumOf, type Entry } from '../journal/entry.js';
+import type { CondensedJournal, Journal } from '../journal/journal.js';
+import { applyReferences, referenceFindings, unknownIdsOf } from '../journal/references.js';
 import type { Repository } from '../repo/repository.js';
 import { maskSecrets } from '../secrets/scan.js';
-import { readConfig, unreadableFinding } from './read-config.js';
-import type { Digest } from '../cache/digests.js';
 import { findCopies } from './duplicates.js';
-import { FolderReader } from './folder-reader.js';
-import { entriesUnder } from './lookup.js';
+import { FolderReader, type FolderReaderOptions } from './folder-reader.js';
+import { entriesWithIds } from './lookup.js';
 import { readOwnSchema } from './own-schema.js';
+import { type Config, readConfig, unreadableFinding } from './read-config.js';
 
-export interface ReadOptions {
-  /** Keep every event, and not only those that can show in HANDOFF.md. */
-  complete?: boolean;
-  /** Keep at least this many of the newest events. */
-  recent?: number | undefined;
-  /** Scan for secrets too. */
-  secrets?: boolean;
+/** A journal whose folders have been looked at, and whose digests are not put together yet. */
+export interface OpenedJournal {
+  repo: Repository;
+  snapshot: Snapshot;
+  config: Config;
+  reader: FolderReader;
+  digests: Digest[];
+  /** Of the config, the schema and single files. */
+  findings: Finding[];
 }
 
-function unknownIdsOf(entries: readonly Entry[]): string[] {
-  return entries
-    .filter((entry) => entry.unknownRefs)
-    .flatMap((entry) => entry.unknownRefs ?? [])
-    .map(targetOf);
+const INTERRUPTED_ARCHIVING: Finding = {
+  rule: 'invalid',
+  path: UNFINISHED_FILE,
+  line: 1,
+  message: 'archiving was interrupted',
+  fix: 'run `git handoff archive` again, or `git handoff repair`',
+};
+
+export async function openJournal(
+  repo: Repository,
+  snapshot: Snapshot,
+  options: FolderReaderOptions = {},
+): Promise<OpenedJournal> {
+  const findings: Finding[] = [];
+  const [config, ownSchema, unfinished] = await Promise.all([
+    readConfig(snapshot),
+    readOwnSchema(snapshot, new Cache(repo, snapshot.family), findings),
+    readIfReadable(snapshot, UNFINISHED_FILE),
+  ]);
+  if (unfinished) findings.push(INTERRUPTED_ARCHIVING);
+  const rules = {
+    ownSchema,
+    allowSecrets: config.options.allowSecrets,
+    recent: config.settings.recent,
+  };
+  const reader = new FolderReader(repo, snapshot, rules, options);
+  let digests: Digest[] = [];
+  try {
+    digests = await reader.digests(EVENTS_FOLDER);
+  } catch (error) {
+    findings.push(unreadableFinding(error));
+  }
+  const ofFiles = digests.flatMap((digest) => digest.findings);
+  const secrets = options.scanForSecrets ? digests.flatMap((digest) => digest.secrets ?? []) : [];
+  return {
+    repo,
+    snapshot,
+    config,
+    reader,
+    digests,
+    findings: [...config.findings, ...findings, ...ofFiles, ...secrets],
+  };
 }
 
-/** The keys of the events for which no digest is enough: those that are repeated, and those that a digest left out and another refers to. */
-function keysNeededWhole(digests: readonly Digest[], repeated: ReadonlySet<number>): Set<number> {
-  const named = new Set(digests.flatMap(({ entries }) => unknownIdsOf(entries)));
-  for (const id of named.size > 0 ? digests.flatMap((digest) => closableIn(digest, named)) : [])
-    named.delete(id);
-  return new Set([...repeated, ...[...named].map(keyOf)]);
+/** The keys of the events that one digest left out and another refers to. */
+function keysNamedAcrossFolders(digests: readonly Digest[]): number[] {
+  const named = new Set(digests.flatMap(({ entries }) => [...unknownIdsOf(entries)]));
+  if (named.size === 0) return [];
+  for (const id of digests.flatMap((digest) => closableIn(digest, named))) named.delete(id);
+  return [...named].map(keyOf);
 }
 
 /** A message may quote a reference or a field name, and someone may have put a secret there. */
@@ -53,104 +92,83 @@ async function withoutSecrets(findings: readonly Finding[]): Promise<Finding[]> 
   }));
 }
 
-/** Reads and checks the journal of a snapshot. Faults are returned as findings, beside the events that could be read. */
-export async function readJournal(
-  repo: Repository,
-  snapshot: Snapshot,
-  { complete = false, recent = 0, secrets = false }: ReadOptions = {},
-): Promise<Journal> {
-  const findings: Finding[] = [];
-  const [config, ownSchema] = await Promise.all([
-    readConfig(snapshot),
-    readOwnSchema(snapshot, new Cache(repo, snapshot.family), findings),
-  ]);
-  if (await snapshot.read(UNFINISHED_FILE).catch(ignoreUnreadable)) {
-    findings.push({
-      rule: 'invalid',
-      path: UNFINISHED_FILE,
-      line: 1,
-      message:
-        'archiving was interrupted; run `git handoff archive` again, or `git handoff repair`',
-    });
-  }
-  const { settings, options } = config;
-  const keepsAll = complete || recent > settings.recent;
-  const reader = new FolderReader(
-    repo,
-    snapshot,
-    { ownSchema, allowSecrets: options.allowSecrets, recent: settings.recent },
-    keepsAll,
-  );
-  const digests =
-    (await reader
-      .digests(EVENTS_FOLDER, secrets)
-      .catch((error: unknown) => void findings.push(unreadableFinding(error)))) ?? [];
+function fingerprintOf({ digests, config }: OpenedJournal, copies: Iterable<Entry>): string {
+  const checksums = [
+    ...digests.map((digest) => digest.checksum),
+    ...[...copies].map((copy) => -checksumOf(copy)),
+  ];
+  const { recent, trunk } = config.settings;
+  return hashOf(JSON.stringify([checksums.reduce(addChecksums, 0), recent, trunk]), 12);
+}
+
+/** Puts the digests together. A folder is read whole if `wantsWhole` says so, or if its digest is not enough to settle the rest. */
+export async function assembleJournal(
+  opened: OpenedJournal,
+  wantsWhole: (digest: Digest) => boolean = () => false,
+): Promise<CondensedJournal> {
+  const { repo, snapshot, config, reader, digests } = opened;
   const keys = unpackKeys(...digests.map((digest) => digest.keys));
   const repeated = repeatedKeys(keys);
-  const neededWhole = keysNeededWhole(digests, repeated);
+  const neededKeys = new Set([...repeated, ...keysNamedAcrossFolders(digests)]);
 
   const parts: Entry[][] = [];
   let omittedValidations = 0;
   for (const digest of digests) {
-    const whole = keepsAll || holdsAny(digest.keys, neededWhole);
-    parts.push(whole ? await reader.entries(digest.folder) : digest.entries);
-    if (!whole) omittedValidations += digest.omittedValidations;
+    if (wantsWhole(digest) || holdsAny(digest.keys, neededKeys)) {
+      parts.push(await reader.entries(digest.folder));
+    } else {
+      parts.push(digest.entries);
+      omittedValidations += digest.omittedValidations;
+    }
   }
+  // `flat` is ten times slower.
   const all = ([] as Entry[]).concat(...parts);
-  const copies = await findCopies(
-    snapshot,
-    repeated.size > 0 ? all.filter((entry) => repeated.has(keyOf(entry.id))) : [],
-  );
-  const events = keys.length - copies.size;
+  const mayBeCopies = repeated.size > 0 ? all.filter((entry) => repeated.has(keyOf(entry.id))) : [];
+  const copies = await findCopies(snapshot, mayBeCopies);
   const linked = applyReferences(copies.size > 0 ? all.filter((entry) => !copies.has(entry)) : all);
-
-  const unknownIds = new Set(unknownIdsOf(linked.entries));
-  const archived = new Map(
-    (await entriesUnder(repo, snapshot, ARCHIVE_FOLDER, unknownIds)).map((entry) => [
-      entry.id,
-      entry,
-    ]),
+  const archived = await entriesWithIds(
+    repo,
+    snapshot,
+    ARCHIVE_FOLDER,
+    unknownIdsOf(linked.entries),
   );
-  const checksum = [
-    ...digests.map((digest) => digest.checksum),
-    ...[...copies.keys()].map((copy) => -checksumOf(copy)),
-  ].reduce(addChecksums, 0);
-  const eventFindings = digests.flatMap((digest) => [
-    ...digest.findings,
-    ...(secrets ? (digest.secrets ?? []) : []),
-  ]);
+  const ofReferences = referenceFindings(
+    linked,
+    new Map(archived.map((entry) => [entry.id, entry])),
+  );
+
   return {
-    exists: config.exists || events > 0 || eventFindings.length > 0,
-    events,
-    entries: linked.entries,
+    exists:
+      config.exists || keys.length > 0 || digests.some((digest) => digest.findings.length > 0),
+    events: keys.length - copies.size,
+    keptEntries: linked.entries,
     omittedValidations,
-    fingerprint: hashOf(JSON.stringify([checksum, settings.recent, settings.trunk]), 12),
-    settings,
-    options,
-    findings: await withoutSecrets([
-      ...config.findings,
-      ...findings,
-      ...eventFindings,
-      ...copies.values(),
-      ...referenceFindings(linked, archived),
-    ]),
+    fingerprint: fingerprintOf(opened, copies.keys()),
+    settings: config.settings,
+    options: config.options,
+    findings: await withoutSecrets([...opened.findings, ...copies.values(), ...ofReferences]),
   };
 }
 
-export function isValid(journal: Journal): boolean {
-  return !journal.findings.some(isInvalid);
+export interface CondensedOptions {
+  /** Keep at least this many of the newest events. */
+  recent?: number | undefined;
+  scanForSecrets?: boolean;
 }
 
-/** `consequence` says what was therefore not done. */
-export function refuseInvalid(journal: Journal, consequence: string): void {
-  if (!isValid(journal))
-    throw new Refusal(
-      `the journal has faults, so ${consequence}`,
-      journal.findings.filter(isInvalid),
-    );
+export async function readCondensedJournal(
+  repo: Repository,
+  snapshot: Snapshot,
+  { recent = 0, scanForSecrets }: CondensedOptions = {},
+): Promise<CondensedJournal> {
+  const opened = await openJournal(repo, snapshot, { scanForSecrets });
+  return assembleJournal(opened, () => recent > opened.config.settings.recent);
 }
 
-export function refuseMissing(journal: Journal): void {
-  if (!journal.exists)
-    throw new Refusal('there is no journal here; run `git handoff init` to start one');
+/** Slow for a large journal: only for what must see every event. */
+export async function readCompleteJournal(repo: Repository, snapshot: Snapshot): Promise<Journal> {
+  const opened = await openJournal(repo, snapshot, { needsAllEntries: true });
+  const { keptEntries, exists, events, fingerprint, settings, options, findings } =
+    await assembleJournal(opened, () => true);
+  return { exists, events, fingerprint, settings, options, findings, entries: keptEntries };
 }

@@ -1,4 +1,4 @@
-import { mapInBatches } from '../core/collections.js';
+import { mapInChunks } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { secretFindings } from '../secrets/scan.js';
@@ -8,7 +8,7 @@ export async function secretsInFiles(
   paths: readonly string[],
   allowed: readonly string[] | undefined,
 ): Promise<Finding[]> {
-  const files = await mapInBatches(paths, 256, async (path) => {
+  const files = await mapInChunks(paths, 256, async (path) => {
     const bytes = await snapshot.read(path).catch(ignoreUnreadable);
     return bytes ? [{ path, bytes }] : [];
   });

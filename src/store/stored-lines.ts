@@ -1,4 +1,4 @@
-import { groupBy, mapInBatches } from '../core/collections.js';
+import { groupBy, mapInChunks } from '../core/collections.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { splitLines, withoutBom } from '../core/text.js';
 import type { Entry } from '../journal/entry.js';
@@ -9,7 +9,7 @@ export async function storedLines(
   entries: readonly Entry[],
 ): Promise<Map<Entry, string>> {
   const lines = new Map<Entry, string>();
-  await mapInBatches([...groupBy(entries, (entry) => entry.path)], 256, async ([path, inFile]) => {
+  await mapInChunks([...groupBy(entries, (entry) => entry.path)], 256, async ([path, inFile]) => {
     const stored = splitLines(
       (await snapshot.read(path).catch(ignoreUnreadable))?.toString() ?? '',
     );

@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from 'node:fs';
+import picocolors from 'picocolors';
 import { errorCode } from '../core/errors.js';
 import { jsonEscape, withoutControls } from '../core/text.js';
-import type { Listener } from '../repo/repository.js';
 
 type StreamName = 'stdout' | 'stderr';
 export type Style = 'bold' | 'dim' | 'red' | 'yellow';
@@ -23,11 +23,9 @@ function forDisplay(text: string): string {
 }
 
 function isTerminal(name: StreamName): boolean {
-  return (
-    fstatSync(DESCRIPTORS[name]).isCharacterDevice() &&
-    process[name].isTTY &&
-    process.env.TERM !== 'dumb'
-  );
+  // Asking the stream loads it, so a pipe or a file is ruled out first.
+  if (!fstatSync(DESCRIPTORS[name]).isCharacterDevice()) return false;
+  return process[name].isTTY === true && process.env.TERM !== 'dumb';
 }
 
 /** Writes without Node's streams, whose loading costs more than most commands' output, and so that exiting loses nothing. */
@@ -59,14 +57,9 @@ export function write(name: StreamName, text: string): void {
 }
 
 /** Returns the function that makes one piece of text safe for the stream and, on a terminal without NO_COLOR, styles it. */
-export async function painterFor(
-  name: StreamName,
-): Promise<(text: string, style?: Style) => string> {
-  const colors =
-    !process.env.NO_COLOR && isTerminal(name)
-      ? (await import('picocolors')).default.createColors(true)
-      : undefined;
-  return (text, style) => (colors && style ? colors[style](forDisplay(text)) : forDisplay(text));
+export function painterFor(name: StreamName): (text: string, style?: Style) => string {
+  const colors = picocolors.createColors(!process.env.NO_COLOR && isTerminal(name));
+  return (text, style) => (style ? colors[style](forDisplay(text)) : forDisplay(text));
 }
 
 function writeLines(name: StreamName, lines: readonly string[]): void {
@@ -95,16 +88,12 @@ export function note(message: string): void {
   writeLines('stderr', [`handoff-hooks: ${message}`]);
 }
 
-function progress(message: string): void {
+/** Shown only on a terminal, and only once the work has taken a while. */
+export function progress(message: string): void {
   const now = Date.now();
-  if (now - STARTED < PROGRESS_AFTER_MS || now - progressShownAt < 100 || !isTerminal('stderr'))
-    return;
-  writeAll(
-    'stderr',
-    CLEAR_LINE +
-      withoutControls(`handoff-hooks: ${message}`).slice(0, (process.stderr.columns || 80) - 1),
-  );
+  const isDue = now - STARTED >= PROGRESS_AFTER_MS && now - progressShownAt >= 100;
+  if (!isDue || !isTerminal('stderr')) return;
+  const width = (process.stderr.columns || 80) - 1;
+  writeAll('stderr', CLEAR_LINE + withoutControls(`handoff-hooks: ${message}`).slice(0, width));
   progressShownAt = now;
 }
-
-export const terminal: Listener = { note, progress };

@@ -41,7 +41,7 @@ export function stateOf(events) {
 export function journalOf(events) {
   return {
     events: events.length,
-    entries: entriesOf(events),
+    keptEntries: entriesOf(events),
     omittedValidations: 0,
     fingerprint: '0',
     settings: { recent: 20 },

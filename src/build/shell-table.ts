@@ -1,0 +1,15 @@
+import { HOOKS, PASS_ON, STATE_FILES, STOP, WATCHED_PATHS } from '../core/hook-table.js';
+
+/** src/core/hook-table.ts, for hooks/common.sh to source. */
+export function hookTableForShell(): string {
+  const pathspecs = WATCHED_PATHS.map((path) => `'${path}'`).join(' ');
+  return `# shellcheck shell=sh disable=SC2034
+# Generated from src/core/hook-table.ts.
+HOOKS='${HOOKS.join(' ')}'
+STOP=${STOP} PASS_ON=${PASS_ON}
+APPROVED_FILE=${STATE_FILES.approved} PENDING_FILE=${STATE_FILES.pending}
+
+# Runs a git command on just the watched paths, and on $also.
+on_our_paths() { git "$@" -- ${pathspecs} \${also:+"$also"}; }
+`;
+}

@@ -1,0 +1,72 @@
+// The history lines that go into a commit.
+import { subtract } from '../core/collections.js';
+import { HISTORY_FILE } from '../core/layout.js';
+import type { FileEdits } from '../core/overlay.js';
+import { withLines } from '../core/text.js';
+import { type Coverage, coverageOf } from '../history-log/coverage.js';
+import { notePending, pendingLines, retractLines } from '../history-log/pending-lines.js';
+import { appendToHistory, linesFor } from '../history-log/write.js';
+import { allLines, readLog } from '../history/log.js';
+import { indexSnapshot } from '../repo/git-index.js';
+import { rebaseState } from '../repo/head.js';
+import type { LockedRepository } from '../repo/lock.js';
+import type { Repository } from '../repo/repository.js';
+import { treeSnapshot } from '../repo/tree.js';
+import { isIgnored, workingSnapshot } from '../repo/working-tree.js';
+import type { PendingCommit } from './pending-commit.js';
+
+async function coverageFor(
+  repo: Repository,
+  { head, index, working, occurrences }: PendingCommit,
+): Promise<Coverage & { unstagedLines: string[] }> {
+  if (occurrences.length === 0) return { unlogged: [], coveringLines: [], unstagedLines: [] };
+  const stagedLines = allLines(await readLog(index));
+  const unstagedLines = subtract(allLines(await readLog(working)), stagedLines);
+  const linesHere = [...stagedLines, ...unstagedLines];
+  // At a stop of a rebase, the line may be in a commit that is still to be replayed.
+  const [rebasedTip] = rebaseState(repo, 'orig-head');
+  const linesToCome = subtract(allLines(await readLog(treeSnapshot(repo, rebasedTip))), linesHere);
+  const evidence = { lines: [...linesHere, ...linesToCome], before: head, after: index };
+  return { unstagedLines, ...(await coverageOf(repo, occurrences, evidence)) };
+}
+
+/** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
+export async function linesOwed(
+  repo: LockedRepository,
+  commit: PendingCommit,
+): Promise<{ fresh: string[]; unstaged: string[] }> {
+  const { unlogged, coveringLines, unstagedLines } = await coverageFor(repo, commit);
+  const fresh = await linesFor(unlogged, commit.journal.options, repo.now);
+  if (fresh.length > 0) await notePending(repo, [...pendingLines(repo), ...fresh]);
+  const covering = new Set(coveringLines);
+  return { fresh, unstaged: unstagedLines.filter((line) => covering.has(line)) };
+}
+
+/** The commit without the lines that an aborted one left and that this one has no transition for. */
+export async function withoutAbandonedLines(
+  repo: LockedRepository,
+  commit: PendingCommit,
+): Promise<PendingCommit> {
+  const pending = pendingLines(repo);
+  if (pending.length === 0) return commit;
+  const { coveringLines } = await coverageFor(repo, commit);
+  const abandoned = subtract(pending, coveringLines);
+  if (abandoned.length === 0) return commit;
+  await retractLines(repo, commit, abandoned);
+  return { ...commit, index: await indexSnapshot(repo), working: await workingSnapshot(repo) };
+}
+
+/** Appends the new lines to the working copy, and returns what to stage. */
+export async function logForCommit(
+  repo: LockedRepository,
+  commit: PendingCommit,
+): Promise<FileEdits> {
+  const { fresh, unstaged } = await linesOwed(repo, commit);
+  if (fresh.length + unstaged.length === 0) return new Map();
+  const staged = await commit.index.read(HISTORY_FILE);
+  // Where the working copy was deleted, it comes back whole and not as just the new lines.
+  const hasWorkingCopy = (await commit.working.read(HISTORY_FILE)) !== undefined;
+  await appendToHistory(repo, hasWorkingCopy ? commit.working : commit.index, fresh);
+  if (!staged && (await isIgnored(repo, HISTORY_FILE))) return new Map();
+  return new Map([[HISTORY_FILE, withLines(staged, [...unstaged, ...fresh])]]);
+}

@@ -1,0 +1,62 @@
+import { UsageError } from '../core/errors.js';
+import { type AppendedEvent, CONTEXT_STATUSES, EVENT_TYPES } from '../journal/event.js';
+import { appendEvents } from '../recording/append.js';
+import { type Signature, signatureOf } from '../recording/signature.js';
+import type { Repository } from '../repo/repository.js';
+import { oneOf } from './options.js';
+
+export interface AddOptions extends Signature {
+  type: string;
+  summary: string;
+  details?: string;
+  status?: string;
+  contextStatus?: string;
+  scope?: string[];
+  files?: string[];
+  tags?: string[];
+  nextActions?: string[];
+  resolves?: string[];
+  supersedes?: string[];
+  allowCustomType?: boolean;
+  /** Also write HANDOFF.md. */
+  render?: boolean;
+}
+
+function withoutBlanks(values: readonly string[] = []): string[] | undefined {
+  const items = values.map((value) => value.trim()).filter(Boolean);
+  return items.length > 0 ? items : undefined;
+}
+
+function unlessBlank(text: string | undefined): string | undefined {
+  return text?.trim() ? text : undefined;
+}
+
+/** Appends one event, after `init` if there is no journal yet. */
+export async function add(repo: Repository, options: AddOptions): Promise<AppendedEvent> {
+  repo.refuseIfReadOnly();
+  const { type, summary, contextStatus } = options;
+  if (!EVENT_TYPES.includes(type) && !options.allowCustomType) {
+    throw new UsageError(
+      `unknown type "${type}"; use one of ${EVENT_TYPES.join(', ')}, or pass --allow-custom-type`,
+    );
+  }
+  const draft = {
+    type,
+    summary,
+    agent: signatureOf(repo, options),
+    details: unlessBlank(options.details),
+    status: unlessBlank(options.status),
+    context_status:
+      contextStatus === undefined
+        ? undefined
+        : oneOf('context-status', contextStatus, CONTEXT_STATUSES),
+    scope: withoutBlanks(options.scope),
+    files: withoutBlanks(options.files),
+    tags: withoutBlanks(options.tags),
+    next_actions: withoutBlanks(options.nextActions),
+    resolves: withoutBlanks(options.resolves),
+    supersedes: withoutBlanks(options.supersedes),
+  };
+  const [appended] = await appendEvents(repo, [draft], { render: options.render });
+  return appended as AppendedEvent;
+}

@@ -1,0 +1,81 @@
+import { lossesBetween } from '../checks/losses.js';
+import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
+import { trunkFindings } from '../checks/trunk-only-files.js';
+import { logMissed, readAndWarn, regenerateIfStale } from '../commit/catch-up.js';
+import { FRAGMENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
+import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
+import { listSome, oneLine, shorten } from '../core/text.js';
+import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
+import { forgetCommittedLines } from '../history-log/pending-lines.js';
+import { resetToLastCommit } from '../repo/git-index.js';
+import { commitBeforeLast, forkPoint, isOffTrunk, isRebasing } from '../repo/head.js';
+import { commitOf } from '../repo/refs.js';
+import type { Repository } from '../repo/repository.js';
+import { treeSnapshot } from '../repo/tree.js';
+import { maskSecrets } from '../secrets/scan.js';
+
+const LOSSES_SPELLED_OUT = 20;
+
+async function nameLosses(
+  repo: Repository,
+  parent: string | undefined,
+  before: Snapshot,
+  committed: Snapshot,
+): Promise<void> {
+  const losses = await lossesBetween(repo, before, committed);
+  if (losses.length === 0) return;
+  const spelledOut = losses.slice(0, LOSSES_SPELLED_OUT);
+  const texts = await maskSecrets(spelledOut.map(({ text }) => text));
+  spelledOut.forEach(({ name }, index) => {
+    repo.listener.note(`this commit removes ${name}: ${shorten(oneLine(texts[index] ?? ''), 200)}`);
+  });
+  const otherNames = losses.slice(LOSSES_SPELLED_OUT).map(({ name }) => name);
+  if (otherNames.length > 0) repo.listener.note(`it also removes ${listSome(otherNames, 100)}`);
+  repo.listener.note(`\`git diff HEAD ${parent?.slice(0, 12)} -- .handoff\` shows what was there`);
+}
+
+/** In a pick of several commits, the first line of the list is the step that has just been made. */
+function hasStepsLeft(repo: Repository): boolean {
+  return repo.state('sequencer/todo').length > 1;
+}
+
+/** The work of post-commit, for a commit that pre-commit did not complete, or one of named paths. */
+export async function afterCommit(
+  repo: Repository,
+  { ofNamedPaths }: { ofNamedPaths: boolean },
+): Promise<void> {
+  if (!repo.isReadOnly) {
+    // `git commit -- <path>` commits from a temporary index, so the real one lacks what pre-commit staged.
+    if (ofNamedPaths) await resetToLastCommit(repo, [HANDOFF_FILE, HISTORY_FILE, FRAGMENTS_FOLDER]);
+    await forgetCommittedLines(repo);
+  }
+  if (isRebasing(repo)) return;
+  const parent = await commitBeforeLast(repo);
+  const before = treeSnapshot(repo, parent);
+  const committed = treeSnapshot(repo, 'HEAD');
+  await nameLosses(repo, parent, before, committed);
+  if (hasStepsLeft(repo) || !(await hasHandoffFolder(committed))) return;
+
+  const journal = await readAndWarn(repo, committed);
+  const { trunk, allowSecrets } = journal.options;
+  repo.listener.warn(await newSecretsIn(await editsOf([before], committed), allowSecrets));
+  await regenerateIfStale(repo, committed, journal);
+  if (trunk && (await isOffTrunk(repo, trunk))) {
+    repo.listener.warn(await trunkFindings(repo, trunk, await forkPoint(repo, trunk), 'HEAD'));
+    // What a merge brings in unlogged is for the trunk's sync to log.
+    if (await commitOf(repo, 'HEAD^2')) return;
+  }
+
+  const [startOfPicks] = repo.state('sequencer/head');
+  if (startOfPicks) {
+    const occurrences = await occurrencesIn(repo, ['HEAD', `^${startOfPicks}`]);
+    await logMissed(repo, treeSnapshot(repo, startOfPicks), occurrences, journal);
+  } else {
+    await logMissed(
+      repo,
+      before,
+      await occurrencesBetween(repo, parent, committed, before),
+      journal,
+    );
+  }
+}

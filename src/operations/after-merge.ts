@@ -1,0 +1,45 @@
+import { logMissed, readAndWarn, regenerateIfStale, reportIncoming } from '../commit/catch-up.js';
+import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
+import { indexSnapshot } from '../repo/git-index.js';
+import { isOffTrunk } from '../repo/head.js';
+import { isPartialClone } from '../repo/partial-clone.js';
+import { requireRevision } from '../repo/refs.js';
+import type { Repository } from '../repo/repository.js';
+import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
+
+/** The work of post-merge. A squash makes no commit, so its result is the index. */
+export async function afterMerge(
+  repo: Repository,
+  { isSquash }: { isSquash: boolean },
+): Promise<void> {
+  const [head, start] = await Promise.all([
+    requireRevision(repo, 'HEAD'),
+    requireRevision(repo, isSquash ? 'HEAD' : 'ORIG_HEAD'),
+  ]);
+  // Git names each merged commit in a variable, and only a fast-forward ends on one of them.
+  const isFastForward = !isSquash && `GITHEAD_${head}` in repo.env;
+  const memo: TreeMemo = new Map();
+  const before = treeSnapshot(repo, start, memo);
+  const merged = isSquash ? await indexSnapshot(repo) : treeSnapshot(repo, head, memo);
+  const journal = await readAndWarn(repo, merged);
+  await reportIncoming(repo, before, start, journal);
+
+  const { trunk } = journal.options;
+  if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return;
+  await regenerateIfStale(repo, merged, journal);
+  if (isFastForward) return;
+  // A partial clone lacks the files of the commits in between, so there too only the outcome counts.
+  const onlyOutcomeCounts = isSquash || isPartialClone(repo);
+  const occurrences = onlyOutcomeCounts
+    ? await occurrencesBetween(repo, start, merged)
+    : await occurrencesIn(repo, [head, `^${start}`]);
+  await logMissed(repo, before, occurrences, journal);
+}
+
+/** The work of post-rewrite. `start` is the commit that was rebased. */
+export async function afterRebase(repo: Repository, start: string): Promise<void> {
+  const rebased = treeSnapshot(repo, 'HEAD');
+  const journal = await readAndWarn(repo, rebased);
+  await reportIncoming(repo, treeSnapshot(repo, start), start, journal);
+  await regenerateIfStale(repo, rebased, journal);
+}

@@ -1,0 +1,89 @@
+import { editsOf } from '../checks/new-secrets.js';
+import { checkStagedCommit } from '../checks/staged-commit.js';
+import { logForCommit, withoutAbandonedLines } from '../commit/history-lines.js';
+import { editsOffTrunk } from '../commit/off-trunk.js';
+import type { PendingCommit } from '../commit/pending-commit.js';
+import { renderForCommit } from '../commit/render.js';
+import { Refusal } from '../core/errors.js';
+import type { Finding } from '../core/findings.js';
+import { isEventFile } from '../core/layout.js';
+import type { FileEdits } from '../core/overlay.js';
+import { hasHandoffFolder } from '../core/snapshot.js';
+import { occurrencesBetween } from '../history-log/occurrences.js';
+import { pendingLines } from '../history-log/pending-lines.js';
+import { stage } from '../repo/git-index.js';
+import { isOffTrunk } from '../repo/head.js';
+import { withWriteLock } from '../repo/lock.js';
+import { commitOf } from '../repo/refs.js';
+import type { Repository } from '../repo/repository.js';
+import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { workingSnapshot } from '../repo/working-tree.js';
+import { readCondensedJournal } from '../store/read-journal.js';
+
+export interface CommitDecision {
+  /** The faults that stop the commit. */
+  errors: Finding[];
+  /** Whether the generated files were brought up to date, so that post-commit has nothing to do. */
+  isComplete: boolean;
+}
+
+/** A file that cannot be written must neither block the commit nor cost it the other file. */
+async function orNothing(repo: Repository, edits: Promise<FileEdits>): Promise<FileEdits> {
+  try {
+    return await edits;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    repo.listener.note(error.message);
+    return new Map();
+  }
+}
+
+async function historyEdits(repo: Repository, commit: PendingCommit): Promise<FileEdits> {
+  if (commit.occurrences.length === 0 && pendingLines(repo).length === 0) return new Map();
+  return withWriteLock(repo, async (locked) =>
+    logForCommit(locked, await withoutAbandonedLines(locked, commit)),
+  );
+}
+
+/** The lock is for the history, which is read and then written. HANDOFF.md is replaced in one step, and nothing is lost with it. */
+async function generatedFiles(repo: Repository, commit: PendingCommit): Promise<FileEdits> {
+  const { trunk } = commit.journal.options;
+  if (trunk && (await isOffTrunk(repo, trunk))) {
+    return withWriteLock(repo, async (locked) =>
+      editsOffTrunk(locked, await withoutAbandonedLines(locked, commit), trunk),
+    );
+  }
+  const handoff = await orNothing(repo, renderForCommit(repo, commit));
+  const history = await orNothing(repo, historyEdits(repo, commit));
+  return new Map([...handoff, ...history]);
+}
+
+/** The work of pre-commit: checks the index, whose tree is given, and stages the generated files. */
+export async function beforeCommit(repo: Repository, tree: string): Promise<CommitDecision> {
+  const memo: TreeMemo = new Map();
+  const index = treeSnapshot(repo, tree, memo);
+  const head = treeSnapshot(repo, 'HEAD', memo);
+  const merged = repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo));
+  const parents = [head, ...merged] as const;
+  const [journal, edits, parent] = await Promise.all([
+    readCondensedJournal(repo, index),
+    editsOf(parents, index),
+    commitOf(repo, 'HEAD'),
+  ]);
+
+  const { errors, warnings } = await checkStagedCommit(repo, journal, parents, edits);
+  repo.listener.warn(warnings);
+  const mayWrite = errors.length === 0 && !repo.isReadOnly && (await hasHandoffFolder(index));
+  if (!mayWrite) return { errors, isComplete: false };
+
+  const commit: PendingCommit = {
+    head,
+    index,
+    working: await workingSnapshot(repo),
+    journal,
+    addsEvents: edits.some(({ path, before }) => isEventFile(path) && before.length === 0),
+    occurrences: await occurrencesBetween(repo, parent, index, head),
+  };
+  await stage(repo, await generatedFiles(repo, commit));
+  return { errors, isComplete: true };
+}

@@ -1,0 +1,39 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { CACHE_FOLDER } from '../cache/cache.js';
+import { STATE_FILES } from '../core/hook-table.js';
+import { clearKeptFolder } from '../install/hook-files.js';
+import { planRemoval, readGitSetup, shimFolders } from '../install/plan.js';
+import { runtimeFolder } from '../install/runtime.js';
+import { applySteps, topicsOf } from '../install/steps.js';
+import type { Repository } from '../repo/repository.js';
+import { SAVED_FOLDER } from '../repo/saved-copies.js';
+import { linkedGitFolders } from '../repo/worktrees.js';
+
+export interface UninstallResult {
+  removed: string[];
+  /** The folder with saved copies of hand edits and displaced hooks, which stays. */
+  savedCopies?: string;
+}
+
+function removeRuntimeAndState(repo: Repository): void {
+  const names = [CACHE_FOLDER, ...Object.values(STATE_FILES)];
+  const gitFolders = [repo.gitFolders.common, ...linkedGitFolders(repo)];
+  const state = gitFolders.flatMap((folder) => names.map((name) => join(folder, name)));
+  for (const path of [runtimeFolder(repo), ...state])
+    rmSync(path, { recursive: true, force: true });
+}
+
+/** Puts the hooks, git config and attributes back as they were. The journal stays. */
+export async function uninstall(repo: Repository): Promise<UninstallResult> {
+  repo.refuseIfReadOnly();
+  const setup = await readGitSetup(repo);
+  const steps = planRemoval(repo, setup);
+  await applySteps(steps);
+  for (const folder of shimFolders(repo, setup)) await clearKeptFolder(folder);
+  const removed = topicsOf(steps);
+  if (existsSync(runtimeFolder(repo))) removed.push('the runtime and its caches');
+  removeRuntimeAndState(repo);
+  const saved = join(repo.gitFolders.common, SAVED_FOLDER);
+  return { removed, savedCopies: existsSync(saved) ? relative(repo.root, saved) : undefined };
+}

@@ -1,0 +1,53 @@
+// Git's configuration and attributes, as git itself sees them here.
+import { recordsOf } from './git.js';
+import type { Repository } from './repository.js';
+
+export function configValue(
+  repo: Repository,
+  key: string,
+  type?: 'bool',
+): Promise<string | undefined> {
+  return repo.askGit(['config', ...(type ? [`--type=${type}`] : []), '--get', key]);
+}
+
+export async function configValues(repo: Repository, key: string): Promise<string[]> {
+  return recordsOf(await repo.askGit(['config', '--get-all', key]));
+}
+
+/** The keys that match an extended regular expression. */
+export async function configKeys(repo: Repository, pattern: string): Promise<string[]> {
+  return recordsOf(await repo.askGit(['config', '--name-only', '--get-regexp', pattern]));
+}
+
+/** The value of an attribute for a path, or `set`, `unset` or `unspecified`. */
+export async function attributeOf(
+  repo: Repository,
+  attribute: string,
+  path: string,
+): Promise<string> {
+  const [, , value = 'unspecified'] = recordsOf(
+    await repo.git(['check-attr', '-z', attribute, '--', path]),
+    '\0',
+  );
+  return value;
+}
+
+/** The absolute path of the folder in which git looks for hook files. */
+export function hooksPath(repo: Repository): Promise<string> {
+  return repo.git(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
+}
+
+export async function hasWorkTree(repo: Repository): Promise<boolean> {
+  return (await repo.git(['rev-parse', '--is-inside-work-tree'])) === 'true';
+}
+
+/** Runs shell code through an alias, and so with the shell and the environment that git gives its hooks. Returns all that it printed. */
+export function runInGitShell(
+  repo: Repository,
+  code: string,
+  args: readonly string[],
+  env: Record<string, string>,
+): Promise<string> {
+  const alias = `alias.handoff-shell=!run() { (${code}) 2>&1; return 0; }; run`;
+  return repo.git(['-c', alias, 'handoff-shell', ...args], { env });
+}
