@@ -1,2 +1,2 @@
-/** Stands in for secretlint's profiler, which cannot be switched off, loads `perf_hooks` and keeps every mark for good. */
+/** Stands in for secretlint's profiler, which loads `perf_hooks` even when it is switched off. */
 export const secretLintProfiler = { mark: (): void => undefined };

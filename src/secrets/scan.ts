@@ -1,109 +1,105 @@
 import { groupBy } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
-import { isBatch } from '../core/layout.js';
-import { MAX_EVENT_BYTES } from '../core/limits.js';
 import { splitLines } from '../core/text.js';
-import { extraMatches, hasTokenOrUrl, type Match } from './patterns.js';
+import { batchesOf } from './batches.js';
+import { lineCounter, textOfFile } from './file-text.js';
+import { search } from './search.js';
 
 export interface Secret {
   /** The index of the text that holds it. */
   index: number;
   kind: string;
+  /** The secret itself, without its label. */
   value: string;
 }
 
-/** Each call has a fixed cost, and memory grows with the text of one call. */
-const CHARACTERS_A_CALL = 2 ** 19;
-/** No pattern reaches across this from one text into the next. */
-const SEPARATOR = ' \0\n';
+interface PlacedSecret extends Secret {
+  /** Where it starts in its text. */
+  start: number;
+}
+
+/** A text to scan: a whole file, or one `line` of it. */
+interface Part {
+  path: string;
+  text: string;
+  line?: number;
+}
+
+/** Each search has a fixed cost, and memory grows with the text of one search. */
+const CHARACTERS_A_SEARCH = 2 ** 19;
+const ESCAPE = /\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g;
+/** Ends between escapes. Replacing in pieces bounds the memory that a huge line takes. */
+const PIECE_OF_JSON = /(?:[^\\]{1,64}|\\u[\dA-Fa-f]{4}|\\[^]){1,999}/g;
 
 /** A line of JSON with its escapes resolved, since `\n` or `\u0067` next to a token hides it from every pattern. */
 export function unescapeJson(line: string): string {
-  return line.includes('\\')
-    ? line.replace(
-        /\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g,
-        (escape) => JSON.parse(`"${escape}"`) as string,
-      )
-    : line;
+  if (!line.includes('\\')) return line;
+  return line.replace(PIECE_OF_JSON, (piece) =>
+    piece.replace(ESCAPE, (escape) => JSON.parse(`"${escape}"`) as string),
+  );
 }
 
-/** Runs `find` over the texts at `indexes`, many to a call. */
-async function scanInBulk(
+async function placedSecrets(
   texts: readonly string[],
-  indexes: readonly number[],
-  find: (text: string) => Match[] | Promise<Match[]>,
-): Promise<Secret[]> {
-  const secrets: Secret[] = [];
-  for (let next = 0; next < indexes.length;) {
-    const parts: { index: number; start: number }[] = [];
-    for (let start = 0; start < CHARACTERS_A_CALL && next < indexes.length; next++) {
-      const index = indexes[next] as number;
-      parts.push({ index, start });
-      start += (texts[index]?.length ?? 0) + SEPARATOR.length;
-    }
-    const content = parts.map(({ index }) => texts[index]).join(SEPARATOR);
-    for (const { kind, start, end } of await find(content)) {
-      secrets.push({
-        index: parts.findLast((part) => part.start <= start)?.index ?? 0,
-        kind,
-        value: content.slice(start, end),
-      });
+  allowed: readonly string[],
+): Promise<PlacedSecret[]> {
+  const secrets: PlacedSecret[] = [];
+  for (const { content, locate } of batchesOf(texts, CHARACTERS_A_SEARCH)) {
+    for (const { kind, value, start } of await search(content, allowed)) {
+      const place = locate(start);
+      secrets.push({ index: place.index, start: place.start, kind, value });
     }
   }
   return secrets;
 }
 
-/** `allowed` holds the false positives: a match that contains one of them, or is part of one, is passed over. */
+/** `allowed` holds the false positives, as `allowSecrets` lists them. */
 export async function findSecrets(
   texts: readonly string[],
   allowed: readonly string[] = [],
 ): Promise<Secret[]> {
-  const all = [...texts.keys()];
-  const found = [
-    ...(await scanInBulk(
-      texts,
-      all.filter((index) => hasTokenOrUrl(texts[index] ?? '')),
-      async (text) => (await import('./secretlint.js')).presetMatches(text),
-    )),
-    ...(await scanInBulk(texts, all, extraMatches)),
-  ];
-  return found.filter(
-    ({ value }) => !allowed.some((text) => value.includes(text) || text.includes(value)),
-  );
+  const secrets = await placedSecrets(texts, allowed);
+  return secrets.map(({ index, kind, value }) => ({ index, kind, value }));
 }
 
 export function describeSecret({ kind }: Secret): string {
   return `a possible secret (${kind}: ****); say where it is kept instead, or list a false positive under hooks.allowSecrets in .handoff/config.json`;
 }
 
-/** Secrets in event and history files. No finding holds any part of one. */
+/** A file is scanned whole, since a key block or a table spans lines. Only resolved escapes would upset the count of lines. */
+function partsOf({ path, bytes }: { path: string; bytes: Buffer }): Part[] {
+  const text = textOfFile(bytes);
+  const hasEscapes = text.includes('\\') && /\.jsonl?$/i.test(path);
+  if (!hasEscapes) return [{ path, text }];
+  const parts: Part[] = [];
+  splitLines(text).forEach((line, index) => {
+    if (line !== '') parts.push({ path, text: unescapeJson(line), line: index + 1 });
+  });
+  return parts;
+}
+
+/** Secrets in files of any kind, one finding a line. No finding holds any part of one. */
 export async function secretFindings(
   files: readonly { path: string; bytes: Buffer }[],
-  allowed?: readonly string[],
+  allowed: readonly string[] = [],
 ): Promise<Finding[]> {
-  const texts: string[] = [];
-  const places: { path: string; line: number }[] = [];
-  for (const { path, bytes } of files) {
-    const isJson = isBatch(path);
-    splitLines(bytes.toString()).forEach((text, index) => {
-      // A longer line is refused for its size.
-      if (text === '' || text.length > MAX_EVENT_BYTES) return;
-      texts.push(isJson ? unescapeJson(text) : text);
-      places.push({ path, line: index + 1 });
-    });
-  }
-  // Two rules often know one secret, so each line is reported once, for all that it holds.
-  return [...groupBy(await findSecrets(texts, allowed), (secret) => secret.index)].map(
-    ([index, secrets]) => ({
+  const parts = files.flatMap(partsOf);
+  const texts = parts.map(({ text }) => text);
+  const secretsByPart = groupBy(await placedSecrets(texts, allowed), ({ index }) => index);
+  return [...secretsByPart].flatMap(([index, secretsOfPart]) => {
+    const part = parts[index] as Part;
+    const lineAt = lineCounter(part.text);
+    const secretsByLine = groupBy(secretsOfPart, ({ start }) => part.line ?? lineAt(start));
+    return [...secretsByLine].map(([line, secrets]) => ({
       rule: 'secret',
-      path: '',
-      line: 0,
-      ...places[index],
-      subject: hashOf(secrets.map(({ value }) => value).join()),
+      path: part.path,
+      line,
+      // Without blanks, a key block is the same secret under any line endings.
+      subject: hashOf(secrets.map(({ value }) => value.replace(/\s/g, '')).join()),
       message: describeSecret(secrets[0] as Secret),
-    }),
-  );
+    }));
+  });
 }
 
 export async function maskSecrets(

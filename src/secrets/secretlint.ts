@@ -1,21 +1,35 @@
 // Bundled apart, and loaded only when there is text for it.
 import { lintSource } from '@secretlint/core';
 import { rules as presetRules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { Match } from './patterns.js';
+import { batchesOf } from './batches.js';
 
 type Rules = Parameters<typeof lintSource>[0]['options']['config']['rules'];
+
+export interface PresetMatch {
+  /** The index of the excerpt that holds it. */
+  index: number;
+  kind: string;
+  value: string;
+  start: number;
+}
 
 // `filter-comments` would let a `secretlint-disable` in an event switch the scan off.
 const RULES = presetRules
   .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
   .map((rule) => ({ id: rule.meta.id.replace(/^.*rule-/, ''), rule })) as Rules;
 
-export async function presetMatches(text: string): Promise<Match[]> {
-  // The rules pass over a token that follows a letter, which in a script without spaces is every token.
-  const content = text.replace(/[\u0080-\uffff]/g, '?');
-  const { messages } = await lintSource({
-    source: { content, filePath: 'journal.txt', ext: '.txt', contentType: 'text' },
-    options: { config: { rules: RULES }, maskSecrets: true, noPhysicFilePath: true },
-  });
-  return messages.map(({ ruleId, range: [start, end] }) => ({ kind: ruleId, start, end }));
+/** Small, because secretlint compares each of a call's findings with every other. */
+const CHARACTERS_A_CALL = 2 ** 13;
+
+export async function presetMatches(excerpts: readonly string[]): Promise<PresetMatch[]> {
+  const matches: PresetMatch[] = [];
+  for (const { content, locate } of batchesOf(excerpts, CHARACTERS_A_CALL)) {
+    const { messages } = await lintSource({
+      source: { content, filePath: 'journal.txt', ext: '.txt', contentType: 'text' },
+      options: { config: { rules: RULES }, maskSecrets: true, noPhysicFilePath: true },
+    });
+    for (const { ruleId, range } of messages)
+      matches.push({ ...locate(range[0]), kind: ruleId, value: content.slice(...range) });
+  }
+  return matches;
 }

@@ -1,0 +1,48 @@
+// The words that announce a secret, and how each one's value is judged.
+import { isKey, isPassword, isSharedSecret, type Tie } from './values.js';
+
+export interface Label {
+  kind: string;
+  accepts: (value: string, tie: Tie) => boolean;
+}
+
+const PASSWORD: Label = { kind: 'password', accepts: isPassword };
+const KEY: Label = { kind: 'key or token', accepts: isKey };
+const BEARER: Label = { kind: 'bearer token', accepts: isKey };
+const SHARED_SECRET: Label = { kind: 'key or token', accepts: isSharedSecret };
+
+export const LABEL_WORD =
+  /(?:pass(?:word|wd|phrase|code)?|pwd?|psk|secret|token|key|bearer|auth(?:orization)?|credentials?|creds|cookie)(?![a-z])/gi;
+
+/** Keys and tokens that open nothing. */
+const OPENS_NOTHING =
+  /(?:public|pub|publishable|site|cache|idempotency|primary|foreign|partition|sort|row|object|s3|kms|gpg|pgp|host|lookup|dedupe?|routing|shard|lock|react|page|next|continuation|cursor|sync|design|cancel|mon|hot)[ _-]?$/i;
+/** Keys that people also choose themselves. */
+const MAY_BE_MADE_UP = /(?:secret|shared|encryption|signing|master|wi-?fi|wpa2?)[ _-]?$/i;
+/** `PASSWORD_HASH` and `token_id` tell something about a secret. */
+const ABOUT_A_SECRET =
+  /(?:id|name|file|path|dir|url|uri|ref|arn|hash|digest|sha\d*|fingerprint|type|length|len|count|ttl|expiry|policy|field|label|hint|version|prefix|header|env|var|method|mode|provider|algorithm|encoder|encryption|reset|rate|regex|pattern|user|host|domain|error|message)s?$/i;
+
+/** Whether a label starts a word, or a part of one as in `dbPass`. `bypass` and `compass` do not. */
+function standsAlone(word: string, before: string): boolean {
+  if (!/[a-z]$/i.test(before)) return true;
+  return /[a-z][A-Z]/.test(before.slice(-1) + word[0]) || /(?:db|ssh|store|key)$/i.test(before);
+}
+
+/** `before` is the text in front of the word, and `suffix` the rest of the name: `_BASE` in `SECRET_KEY_BASE`. */
+export function labelOf(word: string, before: string, suffix: string): Label | undefined {
+  if (ABOUT_A_SECRET.test(suffix)) return undefined;
+  const lowered = word.toLowerCase();
+  if (/^pass./.test(lowered)) return PASSWORD;
+  if (/^p/.test(lowered)) return standsAlone(word, before) ? PASSWORD : undefined;
+  if (lowered === 'bearer') return BEARER;
+  if (lowered === 'secret' || MAY_BE_MADE_UP.test(before)) return SHARED_SECRET;
+  return OPENS_NOTHING.test(before) ? undefined : KEY;
+}
+
+/** The label that a whole name such as a column's heading is or ends in. */
+export function labelAtEndOf(name: string): Label | undefined {
+  const last = [...name.matchAll(LABEL_WORD)].at(-1);
+  if (!last || /[a-z]/i.test(name.slice(last.index + last[0].length))) return undefined;
+  return labelOf(last[0], name.slice(0, last.index), '');
+}
