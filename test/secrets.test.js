@@ -1,8 +1,13 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import { findSecrets, unescapeJson } from '../src/secrets/scan.ts';
+import { markdownText } from '../src/render/escape.ts';
+import { findSecrets, maskSecrets, secretFindings, unescapeJson } from '../src/secrets/scan.ts';
+import { randomWords } from '../src/secrets/tokens.ts';
 import { batchOf, HISTORY } from './support/checkout.js';
 import { TOKEN } from './support/events.js';
+import { HARMLESS, LEAKS } from './support/secret-sentences.js';
+import { filledIn, valuesFrom } from './support/secret-values.js';
 import { describe } from './support/suite.js';
 
 const mixed = (length) => 'Qz7w'.repeat(length).slice(0, length);
@@ -34,9 +39,23 @@ const PRESET_SAMPLES = {
   databricks: ['dapi', 'ab12'.repeat(8)],
   docker: ['dckr_pat_', mixed(27)],
   figma: ['figd_', mixed(40)],
+  stripe: ['rk_live_', mixed(24)],
+  cloudflare: ['cfut_', mixed(40) + 'ab12'.repeat(2)],
+  tailscale: ['tskey-', `api-${mixed(12)}-${mixed(32)}`],
 };
 const kindsIn = async (text) =>
   (await findSecrets([unescapeJson(JSON.stringify({ details: text }))])).map(({ kind }) => kind);
+const values = valuesFrom('files');
+const PASSWORD = values.generated();
+const linesWithSecrets = async (path, content) =>
+  (await secretFindings([{ path, bytes: Buffer.from(content) }])).map(({ line }) => line);
+
+/** Each sentence with ten sets of values. */
+function variantsOf(sentences) {
+  return Array.from({ length: 10 }, (_, seed) => valuesFrom(seed)).flatMap((madeUp) =>
+    sentences.map((sentence) => filledIn(sentence, madeUp)),
+  );
+}
 
 describe('secrets', {
   async 'every rule of the preset is reached'() {
@@ -90,6 +109,91 @@ describe('secrets', {
       'see https://example.org/docs/password-reset',
     ];
     for (const text of talk) assert.deepEqual(await kindsIn(text), [], text);
+  },
+
+  async 'model-labelled leaks are found'() {
+    const leaks = variantsOf(LEAKS);
+    const missed = [];
+    for (const text of leaks) {
+      if ((await kindsIn(text)).length === 0) missed.push(text);
+    }
+    // Now and then a random value reads like a name.
+    assert.ok(missed.length <= leaks.length / 200, missed.join('\n'));
+  },
+
+  async 'model-labelled harmless sentences pass, in an event and in a render'() {
+    for (const text of variantsOf(HARMLESS)) {
+      assert.deepEqual(await kindsIn(text), [], text);
+      assert.deepEqual(await findSecrets([text, markdownText(text)]), [], text);
+    }
+  },
+
+  async 'a mask covers the value and keeps its label'() {
+    const forms = [
+      '**Password:** `«value»`.',
+      'postgres://app:«value»@db.internal/app',
+      'curl -u ci:«value» localhost',
+      'aws_secret_access_key=«value»',
+    ];
+    const value = values.mixed(40);
+    assert.deepEqual(
+      await maskSecrets(forms.map((form) => form.replace('«value»', value))),
+      forms.map((form) => form.replace('«value»', '****')),
+    );
+  },
+
+  async 'an allowed entry is the value, its label too, or a part, but not unrelated text'() {
+    const value = values.weak();
+    const count = async (entry) => (await findSecrets([`DB_PASSWORD=${value}`], [entry])).length;
+    const related = [value, value.slice(2), `PASSWORD=${value}`, `use DB_PASSWORD=${value} here`];
+    for (const entry of related) assert.equal(await count(entry), 0, entry);
+    for (const entry of [`the ${value} branch`, `DB_PASSWORD=${value}9`])
+      assert.equal(await count(entry), 1, entry);
+    const url = `postgres://app:${value}@db.internal/app`;
+    assert.deepEqual(await findSecrets([url], [url]), []);
+  },
+
+  async 'a key block is found at its first line, under any line ending and encoding'() {
+    const marker = (word) => `  -----${word} EC PRIVATE ${'KEY'}-----`;
+    const body = [values.base64(64), values.base64(64)].map((line) => `  ${line}`);
+    const lines = ['# Notes', '', marker('BEGIN'), ...body, marker('END'), `pw: ${PASSWORD}`];
+    const utf16 = Buffer.from(`\ufeff${lines.join('\r\n')}`, 'utf16le');
+    const files = [lines.join('\n'), lines.join('\r'), utf16, Buffer.from(utf16).swap16()];
+    for (const file of files) assert.deepEqual(await linesWithSecrets('a.md', file), [3, 7]);
+  },
+
+  async 'binary data raises no alarm, and hides no text'() {
+    const noise = createHash('shake256', { outputLength: 2 ** 23 }).digest();
+    assert.deepEqual(await linesWithSecrets('a.png', noise), []);
+    assert.deepEqual(await linesWithSecrets('a.md', `\0\nuse ${TOKEN}\n`), [2]);
+  },
+
+  async 'a line of any length is scanned to its end'() {
+    const line = `${'a'.repeat(50 * 2 ** 20)} ${TOKEN}`;
+    assert.deepEqual(await linesWithSecrets('a.jsonl', `\n"\\n${line}"`), [2]);
+  },
+
+  async 'repetition does not stall the scan'() {
+    const units = ['token=', 'password:', 'eyJQz7w-', 'a://a:', 'curl -u ', '\\n', '|pw|\n|--|\n'];
+    for (const unit of units) {
+      const started = Date.now();
+      const text = `${unit.repeat(2 ** 20 / unit.length)} ${TOKEN}`;
+      assert.notDeepEqual(await linesWithSecrets('a.json', text), [], unit);
+      assert.ok(Date.now() - started < 20_000, unit);
+    }
+  },
+
+  'an ordinary event has nothing for secretlint'() {
+    const words = [
+      values.hex(40),
+      values.uuid(),
+      '2031-04-02T10:00:00.123456Z',
+      'https://github.com/corp/app/pull/12',
+      `https://github.com/corp/app/commit/${values.hex(40)}`,
+      'src/components/AccountSettingsPanel.test.tsx',
+      'MAX_CONCURRENT_UPLOAD_REQUESTS',
+    ];
+    assert.deepEqual(randomWords(words.join(' ')), []);
   },
 
   'add, log, validate, commit and sync refuse a secret, and never echo it'(sandbox) {

@@ -25,7 +25,7 @@ const FORMS: readonly Form[] = [
   },
   {
     names: ['mysql', 'mysqldump', 'mysqladmin', 'mariadb', '7z'],
-    upToValue: / (?:[^\r\n\0]{0,200}? )?-p(?! )/y,
+    upToValue: /(?:-dump|-admin)? (?:[^\r\n\0]{0,200}? )?-p(?! )/y,
     accepts: isAnyPassword,
   },
   {
@@ -34,6 +34,7 @@ const FORMS: readonly Form[] = [
       / (?:-n )?(?:['"]?\w{1,30}:)?(?=\S{1,200} ?\|[^\r\n\0]{0,99}(?:-stdin|--with-token|sudo -S|passwd|secret ))/y,
     accepts: isClearPassword,
   },
+  { names: ['SecureString'], upToValue: / (?:-String )?(?=['"])/y, accepts: isAnyPassword },
   { names: ['sshpass'], upToValue: / -p ?/y, accepts: isAnyPassword },
   {
     names: ['login', 'mongo', 'mongosh', 'mongodump', 'mongorestore', 'mysql', 'cqlsh'],
@@ -72,11 +73,18 @@ const FORMS: readonly Form[] = [
   { names: ['JSESSIONID', 'PHPSESSID', 'sessionid'], upToValue: /=/y, accepts: isSession },
 ];
 
-const NAMES = FORMS.flatMap(({ names }) => names).join('|');
-/** The lookahead passes over a name that only plain words follow, up to the end of a JSON string. */
-const NAME = new RegExp(String.raw`\b(?:${NAMES})\b(?![a-z ]{0,200}"[,\]}])`, 'g');
+const NAME = new RegExp(`\\b(?:${FORMS.flatMap(({ names }) => names).join('|')})\\b`, 'g');
+/** A part of each name whose form has neither a flag nor a pipe. */
+const NAME_WITHOUT_FLAG =
+  /requirepass|masterauth|AUTH |IDENTIFIED|identified|PASSWORD|ookie|SESSI|sessionid/;
+
+/** Quicker than the search for all names. */
+function mayHoldCommand(text: string): boolean {
+  return text.includes('|') || / -[A-Za-z\d-]/.test(text) || NAME_WITHOUT_FLAG.test(text);
+}
 
 export function commandMatches(text: string): Match[] {
+  if (!mayHoldCommand(text)) return [];
   const matches: Match[] = [];
   for (const { 0: name, index } of text.matchAll(NAME)) {
     const end = index + name.length;

@@ -28,7 +28,8 @@ export function textOfFile(bytes: Buffer): string {
     const wholeCharacters = bytes.subarray(2, bytes.length - (bytes.length % 2));
     return Buffer.from(wholeCharacters).swap16().toString('utf16le');
   }
-  return bytes.includes(0) ? textInBinary(bytes) : bytes.toString();
+  const text = bytes.toString();
+  return text.includes('\0') ? textInBinary(bytes) : text;
 }
 
 /** Gives the line of a position, counted from 1. Positions must be asked for in rising order. */

@@ -11,7 +11,7 @@ const LABEL_AS_VALUE =
 const KEYWORD =
   /^(?:none|null|nil|undefined|true|false|yes|empty|blank|unset|required|optional|string|str|text|varchar|boolean|number|value|include|omit|same-origin|enabled|disabled|missing|invalid|expired|prompt|stdin|inherit|unchanged|unknown)$/i;
 const TECHNICAL_TERM =
-  /^(?:argon2|[bs]crypt|pbkdf2|sha-?\d|md5|hmac|aes|rsa|ecdsa|ed25519|x25519|x\.?509|secp\d|[x]?chacha20|[hrep]s(?:256|384|512)|base(?:32|58|64)|utf-?\d|oauth2|fido2|pkcs|scram|ntlm|saml2|tls|ssl|http\d|ipv\d|rfc|iso-?\d|cve-|u?int\d|float\d|uuidv?\d|[co]l?\d{3}k_|auth0|1password|zxcvbn|log4j|i18n|win32|x86|arm64|ga4|caching_sha2)/i;
+  /^(?:argon2|[bs]crypt|pbkdf2|sha-?\d|md5|hmac|aes|rsa|ecdsa|ed25519|x25519|x\.?509|secp\d|[x]?chacha20|[hrep]s(?:256|384|512)|base(?:32|58|64)|utf-?\d|oauth2|fido2|pkcs|scram|ntlm|saml2|tls|ssl|http\d|ipv\d|rfc|iso-?\d|cve-|u?int\d|float\d|uuidv?\d|[co]l?\d{3}k_|auth0|1password|webauthn|zxcvbn|log4j|i18n|win32|x86|arm64|ga4|caching_sha2)/i;
 
 function isVariable(value: string): boolean {
   if (/\$[{(]|\{\{|#\{|%\(/.test(value)) return true;
@@ -42,7 +42,7 @@ function isWellKnown(value: string): boolean {
 }
 
 function isAddress(value: string): boolean {
-  if (/\]\(|[a-z]:\/\//.test(value)) return true;
+  if (/\]\(|@sha\d+:|[a-z]:\/\//.test(value)) return true;
   if (/^(?:arn:|urn:|vault:|ssm:|env:|file:)/i.test(value)) return true;
   return /^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$/.test(value);
 }
@@ -63,6 +63,15 @@ function isCode(value: string): boolean {
 
 function isConstantName(value: string): boolean {
   return /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value) && !/[A-Z\d]{16}/.test(value);
+}
+
+/** A class or a test: `InvalidGrantError400`. */
+function isClassName(value: string): boolean {
+  const hasCodeWord =
+    /^(?:Test|Invalid)[A-Z]|[a-z](?:Error|Exception|Test|Service|Handler|Controller|Provider|Manager|Form|Page|Dto|Policy|Modal|Flow)(?:V?\d{0,4}$|[A-Z_])/.test(
+      value,
+    );
+  return hasCodeWord && /^\w+$/.test(value) && !looksRandom(value);
 }
 
 function isTicket(value: string): boolean {
@@ -93,6 +102,7 @@ export function isHarmless(written: string): boolean {
     isPath,
     isCode,
     isConstantName,
+    isClassName,
     isTicket,
     isMeasure,
     isTechnicalTerm,

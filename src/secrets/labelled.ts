@@ -5,13 +5,11 @@ import type { Match } from './match.js';
 import { matchAt, readValue, type Value } from './read-value.js';
 import type { Tie } from './values.js';
 
-/** Lower-case words to the end of a JSON string, or for longer than a label reaches. Most labels are followed by these. */
-const PLAIN_WORDS = / [a-z ]{90}|(?: [a-z]{1,15}){0,45}"(?:,"|\][,}]|\})/y;
 const SUFFIX = /(?:[_-][A-Za-z\d]{1,12}){1,2}(?=["'`*]{0,2} ?[=:])/y;
 
 const MARKS = String.raw`[\\"'\x60*_\]]{0,6}`;
 /** `(staging)` or `for the admin user`. */
-const WHOSE = String.raw`(?: \([^()\n]{1,30}\)| (?:for|of|on|in|from)(?: [\w\x60'@./-]{1,30}){1,4}?)?`;
+const WHOSE = String.raw`(?: \([^()\n]{1,30}\)| (?:for|of|on|in|from|with)(?: [\w\x60'@./-]{1,30}){1,4}?)?`;
 const VERB = String.raw`(?:(?:is|was|has been|got) )?(?:set|reset|changed|rotated|updated) to|(?:is|was|are)(?: now| still| currently| just)?|to|now|remains|value`;
 const SCHEME = String.raw`(?:(?:Basic|Token|Bot|ApiKey|SSWS) )?`;
 
@@ -19,6 +17,7 @@ const SCHEME = String.raw`(?:(?:Basic|Token|Bot|ApiKey|SSWS) )?`;
 const LINKS: readonly { tie: Tie; pattern: RegExp }[] = [
   { tie: 'assigned', pattern: /["'\]]{0,2} {0,20}(?::=|=>|=(?![=~])) {0,2}/y },
   { tie: 'assigned', pattern: /(?:["'] ?| ?(?=: ?["'])): ?(?:Basic |Token )?|" value=/y },
+  { tie: 'assigned', pattern: /["']?,?\s{1,20}["']?value["']?: | (?:--body|--value|-b)[ =]/y },
   { tie: 'assigned', pattern: />(?=[^<\s]{1,200}<\/)/y },
   {
     tie: 'stated',
@@ -28,6 +27,8 @@ const LINKS: readonly { tie: Tie; pattern: RegExp }[] = [
     ),
   },
 ];
+/** A label that is a heading has its value on the next line with text. */
+const UNDER_HEADING = /(?<=(?:^|[\n"])#{1,6} [^\n]{1,40})\s{0,4}\n(?:```\w{0,9}\n)?/y;
 const BLANK = /[\\`*]{0,4} {1,4}\(?|["'], ?(?=["'][^"']{1,200}["']\))/y;
 
 /** The rest of a sentence, or of a string in JSON. */
@@ -38,7 +39,7 @@ const NAMES_AN_ID =
   /(?:\b(?:ids?|kid|hash|sha\d*|digest|fingerprint|checksum|integrity|commit|branch|request|trace|run|job|build|session|nonce|etag|version|user(?:name)?|account|client|by|in|on|at|see|test|class|named?|called)|_id)(?: is| was)?\W{1,4}$/i;
 /** `use x as the admin password`. */
 const VALUE_IN_FRONT =
-  /(?<=^| )(\S{7,200}) (?:as|is|for) (?:the|a|an|my|our|its|your) (?:\w+ ){0,2}$/;
+  /(?<=([^\s"]{7,200} (?:as|is|for) (?:the|a|an|my|our|its|your) (?:\w{1,20} ){0,2}))/y;
 
 /** A value this long is passed over as a whole, so that a run of labels is not read again for each. */
 const LONG_VALUE = 200;
@@ -93,7 +94,7 @@ function isAccepted(mention: Mention, value: Value, tie: Tie): boolean {
 function tieOfNextWord({ word, before }: Mention, value: Value): Tie {
   if (/(?:^|\s)--?[a-z-]*$/.test(before)) return 'stated';
   if (/\blogin \S+\s+$/.test(before)) return 'stated';
-  const isWordAndNumber = /^[a-z]{4,}\d{2,}$/.test(value.text);
+  const isWordAndNumber = /^[A-Za-z][a-z]{3,}\d{2,}$/.test(value.text);
   const isSetApart = value.quote !== '' || value.text.length >= 16;
   return isSetApart || isWordAndNumber || /bearer/i.test(word) ? 'stated' : 'nearby';
 }
@@ -106,6 +107,8 @@ function valueAfter(text: string, mention: Mention): { value: Value; tie: Tie } 
     const value = readValue(text, mention.end + link.length);
     return { value, tie: tie === 'assigned' ? tieOfAssigned(mention, value, link) : tie };
   }
+  const lineBreak = matchAt(UNDER_HEADING, text, mention.end)?.[0];
+  if (lineBreak) return { value: readValue(text, mention.end + lineBreak.length), tie: 'nearby' };
   const blank = matchAt(BLANK, text, mention.end)?.[0];
   if (blank === undefined) return undefined;
   const value = readValue(text, mention.end + blank.length);
@@ -120,28 +123,18 @@ export function valuesNear(text: string, index: number): Value[] {
     .map((word) => readValue(text, index + word.index));
 }
 
-function valuesInFront(text: string, { start, before }: Mention): Value[] {
-  if (!/ (?:as|is|for) /.test(before)) return [];
-  const from = Math.max(start - 240, 0);
-  const lastWords = text.slice(from, start).split(/["\n]/).at(-1) ?? '';
-  const found = VALUE_IN_FRONT.exec(lastWords);
-  return found ? [readValue(text, start - found[0].length)] : [];
+function valuesInFront(text: string, { start }: Mention): Value[] {
+  const words = matchAt(VALUE_IN_FRONT, text, start)?.[1];
+  return words === undefined ? [] : [readValue(text, start - words.length)];
 }
 
-function mentionAt(text: string, start: number, word: string): Mention | undefined {
+function mentionAt(text: string, start: number): Mention | undefined {
+  const word = matchAt(LABEL_WORD, text, start)?.[0];
+  if (word === undefined) return undefined;
   const before = text.slice(Math.max(start - 40, 0), start);
   const suffix = matchAt(SUFFIX, text, start + word.length)?.[0] ?? '';
   const label = labelOf(word, before, suffix);
   return label && { label, word, before, start, end: start + word.length + suffix.length };
-}
-
-/** Whether a label is in the midst of plain words. This settles nearly every one, so it is quick. */
-function isPlainTalk(text: string, start: number, word: string): boolean {
-  const announcesKey = word.length > 4 && !/^(?:token|secret)$/.test(word);
-  if (announcesKey) return false;
-  PLAIN_WORDS.lastIndex = start + word.length;
-  if (!PLAIN_WORDS.test(text)) return false;
-  return !/ (?:as|is|for) /.test(text.slice(Math.max(start - 30, 0), start));
 }
 
 /** In `the token that I used: x`, x is still what the sentence states, unless it is as long as a commit's id. */
@@ -162,16 +155,16 @@ function endOf(value: Value): number {
   return value.start + value.text.length;
 }
 
-export function labelledMatches(text: string): Match[] {
+export function labelledMatches(text: string, cues: readonly number[]): Match[] {
   const matches: Match[] = [];
-  const labels = new RegExp(LABEL_WORD);
-  for (let found = labels.exec(text); found; found = labels.exec(text)) {
-    if (isPlainTalk(text, found.index, found[0])) continue;
-    const mention = mentionAt(text, found.index, found[0]);
+  let readUpTo = 0;
+  for (const cue of cues) {
+    if (cue < readUpTo) continue;
+    const mention = mentionAt(text, cue);
     if (!mention) continue;
     const next = valueAfter(text, mention);
     const isNext = next !== undefined && isAccepted(mention, next.value, next.tie);
-    if (next && next.value.text.length > LONG_VALUE) labels.lastIndex = endOf(next.value) - 80;
+    if (next && next.value.text.length > LONG_VALUE) readUpTo = endOf(next.value) - 80;
     const value = isNext ? next.value : looseValue(text, mention);
     if (!value) continue;
     matches.push({

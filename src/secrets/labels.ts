@@ -11,12 +11,14 @@ const KEY: Label = { kind: 'key or token', accepts: isKey };
 const BEARER: Label = { kind: 'bearer token', accepts: isKey };
 const SHARED_SECRET: Label = { kind: 'key or token', accepts: isSharedSecret };
 
+/** A new word needs its beginning in `cues.ts`. */
 export const LABEL_WORD =
-  /(?:pass(?:word|wd|phrase|code)?|pwd?|psk|secret|token|key|bearer|auth(?:orization)?|credentials?|creds|cookie)(?![a-z])/gi;
+  /(?:pass(?:word|wd|phrase|code)?|pwd?|psk|pat|secret(?:_?access_?key)?|token|key|bearer|auth(?:orization)?|credentials?|creds|cookie)(?![a-z])/iy;
+const EVERY_LABEL_WORD = new RegExp(LABEL_WORD.source, 'gi');
 
 /** Keys and tokens that open nothing. */
 const OPENS_NOTHING =
-  /(?:public|pub|publishable|site|cache|idempotency|primary|foreign|partition|sort|row|object|s3|kms|gpg|pgp|host|lookup|dedupe?|routing|shard|lock|react|page|next|continuation|cursor|sync|design|cancel|mon|hot)[ _-]?$/i;
+  /(?:public|pub|publishable|site|cache|redis|idempotency|primary|foreign|partition|sort|row|object|s3|kms|gpg|pgp|host|lookup|dedupe?|routing|shard|lock|react|page|next|continuation|cursor|sync|design|cancel|mon|hot)[ _-]?$/i;
 /** Keys that people also choose themselves. */
 const MAY_BE_MADE_UP = /(?:secret|shared|encryption|signing|master|wi-?fi|wpa2?)[ _-]?$/i;
 /** `PASSWORD_HASH` and `token_id` tell something about a secret. */
@@ -26,13 +28,17 @@ const ABOUT_A_SECRET =
 /** Whether a label starts a word, or a part of one as in `dbPass`. `bypass` and `compass` do not. */
 function standsAlone(word: string, before: string): boolean {
   if (!/[a-z]$/i.test(before)) return true;
-  return /[a-z][A-Z]/.test(before.slice(-1) + word[0]) || /(?:db|ssh|store|key)$/i.test(before);
+  return (
+    /[a-z][A-Z]/.test(before.slice(-1) + word[0]) ||
+    /(?:db|ssh|store|key|bind|root|admin|user|smtp)$/i.test(before)
+  );
 }
 
 /** `before` is the text in front of the word, and `suffix` the rest of the name: `_BASE` in `SECRET_KEY_BASE`. */
 export function labelOf(word: string, before: string, suffix: string): Label | undefined {
   if (ABOUT_A_SECRET.test(suffix)) return undefined;
   const lowered = word.toLowerCase();
+  if (lowered === 'pat') return word === 'PAT' && standsAlone(word, before) ? KEY : undefined;
   if (/^pass./.test(lowered)) return PASSWORD;
   if (/^p/.test(lowered)) return standsAlone(word, before) ? PASSWORD : undefined;
   if (lowered === 'bearer') return BEARER;
@@ -42,7 +48,7 @@ export function labelOf(word: string, before: string, suffix: string): Label | u
 
 /** The label that a whole name such as a column's heading is or ends in. */
 export function labelAtEndOf(name: string): Label | undefined {
-  const last = [...name.matchAll(LABEL_WORD)].at(-1);
+  const last = [...name.matchAll(EVERY_LABEL_WORD)].at(-1);
   if (!last || /[a-z]/i.test(name.slice(last.index + last[0].length))) return undefined;
   return labelOf(last[0], name.slice(0, last.index), '');
 }

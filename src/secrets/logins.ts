@@ -4,10 +4,11 @@ import type { Match } from './match.js';
 import { matchAt, readValue, type Value } from './read-value.js';
 import { isPassword } from './values.js';
 
-/** The lookahead passes over a sentence of plain words. */
-const ABOUT_A_LOGIN =
-  /\b(?:[Ll]og(?:ged|ging|s)? ?(?:in|on)(?:to)?|[Ss]ign(?:ed|ing|s)?[ -]in(?:to)?|[Cc]red(?:ential)?s|[Aa]ccount|[Uu]ser(?:name)?|[Aa]uth(?:enticated?)?)\b(?=[a-z ]{0,70}[^a-z "])/g;
+/** A new word needs its beginning in `cues.ts`. */
+const LOGIN_WORD =
+  /(?:log(?:ged|ging|s)? ?(?:in|on)(?:to)?|sign(?:ed|ing|s)?[ -]in(?:to)?|cred(?:ential)?s|account|user(?:name)?|auth(?:enticated?)?)\b/iy;
 const USER_AND_MARK = /[^\r\n\0"]{0,70}?[ (`][\w.@+-]{2,40}[`*]{0,2}( \/ |[/:](?![ /]))/y;
+const USER_AS_ARGUMENT = /(?: ?= ?\w{0,20})?\(["'][\w.@+-]{2,60}["'], ?(?=["'])/y;
 
 function passwordOfPair(text: string, index: number): Value | undefined {
   const pair = matchAt(USER_AND_MARK, text, index);
@@ -20,6 +21,14 @@ function passwordOfPair(text: string, index: number): Value | undefined {
   return isPassword(value.text, isSurePair ? 'stated' : 'nearby') ? value : undefined;
 }
 
+/** `auth=("ops", "x")` or `login("ops", "x")`. */
+function passwordOfCall(text: string, index: number): Value | undefined {
+  const call = matchAt(USER_AS_ARGUMENT, text, index);
+  if (!call) return undefined;
+  const value = readValue(text, index + call[0].length);
+  return !value.text.includes(' ') && isPassword(value.text, 'stated') ? value : undefined;
+}
+
 /** `signed in as ops with x`. */
 function passwordAfterWith(text: string, index: number): Value | undefined {
   return valuesNear(text, index).find((value) => {
@@ -30,13 +39,16 @@ function passwordAfterWith(text: string, index: number): Value | undefined {
   });
 }
 
-export function loginMatches(text: string): Match[] {
+export function loginMatches(text: string, cues: readonly number[]): Match[] {
   const matches: Match[] = [];
-  for (const found of text.matchAll(ABOUT_A_LOGIN)) {
-    const end = found.index + found[0].length;
-    const value = passwordOfPair(text, end) ?? passwordAfterWith(text, end);
+  for (const cue of cues) {
+    const word = matchAt(LOGIN_WORD, text, cue)?.[0];
+    if (word === undefined) continue;
+    const end = cue + word.length;
+    const value =
+      passwordOfCall(text, end) ?? passwordOfPair(text, end) ?? passwordAfterWith(text, end);
     if (!value) continue;
-    const context = text.slice(found.index, value.start + value.text.length);
+    const context = text.slice(cue, value.start + value.text.length);
     matches.push({ kind: 'password', value: value.text, start: value.start, context });
   }
   return matches;

@@ -84,7 +84,10 @@ export async function secretFindings(
   files: readonly { path: string; bytes: Buffer }[],
   allowed: readonly string[] = [],
 ): Promise<Finding[]> {
-  const parts = files.flatMap(partsOf);
+  const parts: Part[] = [];
+  for (const file of files) {
+    for (const part of partsOf(file)) parts.push(part);
+  }
   const texts = parts.map(({ text }) => text);
   const secretsByPart = groupBy(await placedSecrets(texts, allowed), ({ index }) => index);
   return [...secretsByPart].flatMap(([index, secretsOfPart]) => {

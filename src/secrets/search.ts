@@ -1,6 +1,7 @@
 // Runs every finder over one text. All their patterns have a bounded reach, so time grows with the text and no faster.
 import { isAllowed } from './allowed.js';
 import { commandMatches } from './commands.js';
+import { cuesIn } from './cues.js';
 import { labelledMatches } from './labelled.js';
 import { loginMatches } from './logins.js';
 import type { Match } from './match.js';
@@ -9,14 +10,18 @@ import { tableMatches } from './tables.js';
 import { isRealToken, randomWords, tokenMatches, type Word } from './tokens.js';
 import { urlMatches } from './urls.js';
 
-const FINDERS = [
-  privateKeyMatches,
-  urlMatches,
-  labelledMatches,
-  commandMatches,
-  loginMatches,
-  tableMatches,
-];
+function ownMatches(text: string, words: readonly Word[]): Match[] {
+  const cues = cuesIn(text);
+  return [
+    ...words.flatMap(tokenMatches),
+    ...privateKeyMatches(text),
+    ...urlMatches(text),
+    ...labelledMatches(text, cues),
+    ...loginMatches(text, cues),
+    ...commandMatches(text),
+    ...tableMatches(text),
+  ];
+}
 
 /**
  * Secretlint finds the tokens among the random words, and names the vendor of what was found without it.
@@ -32,9 +37,10 @@ async function withPreset(own: readonly Match[], words: readonly Word[]): Promis
       start: (words[index]?.start ?? 0) + start,
       context: value,
     }));
-  const named = await presetMatches(own.map(({ context }) => context));
-  const kinds = new Map(named.map(({ index, kind }) => [index, kind]));
-  const renamed = own.map((match, index) => ({ ...match, kind: kinds.get(index) ?? match.kind }));
+  const contexts = [...new Set(own.map(({ context }) => context))];
+  const named = await presetMatches(contexts);
+  const kinds = new Map(named.map(({ index, kind }) => [contexts[index], kind]));
+  const renamed = own.map((match) => ({ ...match, kind: kinds.get(match.context) ?? match.kind }));
   return [...tokens, ...renamed];
 }
 
@@ -56,7 +62,7 @@ function oneForEachSecret(matches: Match[], allowed: readonly string[]): Match[]
 /** The secrets of a text, in its order. */
 export async function search(text: string, allowed: readonly string[]): Promise<Match[]> {
   const words = randomWords(text);
-  const own = [...words.flatMap(tokenMatches), ...FINDERS.flatMap((find) => find(text))];
+  const own = ownMatches(text, words);
   if (own.length === 0 && words.length === 0) return [];
   return oneForEachSecret(await withPreset(own, words), allowed);
 }

@@ -32,6 +32,7 @@ function matchesInRow(row: string, rowStart: number, labels: (Label | undefined)
 }
 
 export function tableMatches(text: string): Match[] {
+  if (!text.includes('|')) return [];
   const matches: Match[] = [];
   let position = 0;
   for (const rule of text.matchAll(RULE_UNDER_HEADINGS)) {

@@ -7,8 +7,9 @@ export interface Word {
   start: number;
 }
 
+const IN_WORD = '[\\w+/.~-]';
 /** Spelled out, because V8 skips ahead in the text for that and not for `{20,}`. */
-const LONG_WORD = new RegExp(`${'[\\w+/.:~-]'.repeat(20)}[\\w+/.:~-]{0,4000}={0,2}`, 'g');
+const LONG_WORD = new RegExp(`${IN_WORD.repeat(20)}${IN_WORD}{0,4000}={0,2}`, 'g');
 
 /** The forms that secretlint's preset lacks, or knows only at one length. */
 const FORMS: Record<string, RegExp> = {
@@ -17,7 +18,8 @@ const FORMS: Record<string, RegExp> = {
   'Stripe key': /\b(?:[rs]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/g,
   'Google API key': /\bAIza[\w-]{35}/g,
   'Google token': /\b(?:ya29\.|GOCSPX-|1\/\/0)[\w.-]{24,}/g,
-  'Telegram bot token': /(?<!\d)\d{8,10}:AA[\w-]{30,}/g,
+  // The secret half, after the bot's number and a colon.
+  'Telegram bot token': /^AA[\w-]{33}(?![\w+/=-])/g,
   'Discord bot token': /\b[MNO][A-Za-z\d]{23,27}\.[\w-]{6}\.[\w-]{27,}/g,
   'Azure client secret': /(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,}/g,
   'vendor token':
@@ -33,7 +35,9 @@ const FORMS: Record<string, RegExp> = {
 /** The words that could be or hold a token. Prose, paths, names and the ids of events and commits are not among them. */
 export function randomWords(text: string): Word[] {
   const words: Word[] = [];
-  for (const { 0: word, index } of text.matchAll(LONG_WORD)) {
+  for (let found = LONG_WORD.exec(text); found; found = LONG_WORD.exec(text)) {
+    const word = found[0];
+    const index = found.index;
     if (!mayHoldToken(word)) continue;
     // In quoted output, the n of a `\n` is no part of the word after it.
     const skipped = text[index - 1] === '\\' && /^[nrt]/.test(word) ? 1 : 0;
@@ -43,9 +47,9 @@ export function randomWords(text: string): Word[] {
 }
 
 function mayHoldToken(word: string): boolean {
-  // Every event has an id, a commit and a time.
-  if (/^(?:[\da-f]+|[\d:.TZ+-]+)$/.test(word)) return false;
-  return word.split(/[/:]/).some(mayBeToken) || (word.includes('_') && hasRandomPart(word));
+  // Every event has an id and a commit, and most have a path.
+  if (!/[^\da-f]/.test(word) || /^[a-z/.-]+\d{0,9}$/.test(word)) return false;
+  return word.split('/').some(mayBeToken) || (word.includes('_') && hasRandomPart(word));
 }
 
 function mayBeToken(part: string): boolean {
@@ -59,7 +63,8 @@ export function isRealToken(value: string): boolean {
 }
 
 export function tokenMatches(word: Word): Match[] {
-  return Object.entries(FORMS).flatMap(([kind, form]) =>
+  const forms = Object.entries(FORMS).filter(([, form]) => word.text.search(form) >= 0);
+  return forms.flatMap(([kind, form]) =>
     [...word.text.matchAll(form)]
       .filter(({ 0: value }) => isRealToken(value) && hasRandomPart(value))
       .map(({ 0: value, index }) => ({ kind, value, start: word.start + index, context: value })),

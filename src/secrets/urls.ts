@@ -40,6 +40,7 @@ function keyMatches(text: string): Match[] {
 
 export function urlMatches(text: string): Match[] {
   const passwords = text.includes('@') ? [...passwordMatches(text), ...bareMatches(text)] : [];
-  const keys = /:\/\/|\?\w/.test(text) ? keyMatches(text) : [];
+  const hasUrl = text.includes('?') || /https?:\/\//.test(text);
+  const keys = hasUrl ? keyMatches(text) : [];
   return [...passwords, ...keys];
 }

@@ -45,8 +45,12 @@ function hasPasswordShape(value: string, tie: Tie): boolean {
   if (tie === 'stated') return looksChosen(value) || (looksRandom(value) && value.length >= 10);
   if (value.length < 7 || /[=\\]/.test(value)) return false;
   if (!looksChosen(value)) return value.length >= 12 && looksGenerated(value);
-  const endsInNumber = /^[A-Z][a-z]{2,}[\w-]*[a-z_-]\d{2,4}$/.test(value);
-  return hasPasswordSymbol(value) || looksGenerated(value) || endsInNumber;
+  // One word with a short number is more often a product, such as `Android14`.
+  const endsInNumber = /^[A-Z][a-z]{2,}(?:[_-]?[A-Z][a-z]+[_-]?\d{1,4}|[_-]?\d{4}|123)$/.test(
+    value,
+  );
+  // A short name such as `Pixel8a` spells few words too.
+  return hasPasswordSymbol(value) || endsInNumber || (value.length >= 10 && looksGenerated(value));
 }
 
 export function isPassword(value: string, tie: Tie): boolean {
