@@ -8,7 +8,8 @@ export interface Value {
 }
 
 const MAX_LENGTH = 4096;
-const QUOTED = /\\?(["'`])([^"'`\r\n\0]{1,200}?)\\?\1(?!\w)/y;
+/** Python writes bytes and raw strings with a letter before the quote. */
+const QUOTED = /[\\br]?(["'`])([^"'`\r\n\0]{1,200}?)\\?\1(?!\w)/y;
 const OPENING = /(?:\\?["'`“‘]|(?:\\?\*){1,2}(?![*\\])){0,3}/y;
 const BARE = new RegExp(`[!#-&(-+\\--:<-_a-{}~…•]{1,${MAX_LENGTH}}`, 'y');
 /** The next parameter of a URL, or a closing tag. */

@@ -70,6 +70,7 @@ export const LEAKS = [
   'os.environ["COHERE_API_KEY"] = "«mixed 40»"',
   'Signed in to Grafana as viewer using «chosen»',
   '"auth": "«base64 36»" in ~/.docker/config.json',
+  'FERNET_KEY = b"«mixed 43»="',
   'TOTP secret «upper 32» is enrolled for the bot',
   'For the record the Keycloak client secret ended up being «mixed 32»',
   'ELASTIC_PASSWORD=«mixed 20» docker compose up -d',
