@@ -36,7 +36,7 @@ export class Cache {
   /** Lower case only, for file systems that ignore case. */
   private fileNameOf(key: string): string {
     const escape = (char: string): string => (char === ' ' ? '.' : `_${char.charCodeAt(0)}_`);
-    const name = `${this.family} ${key}`.replace(/[^a-z0-9-]/g, escape);
+    const name = `${this.repo.prefix}${this.family} ${key}`.replace(/[^a-z0-9-]/g, escape);
     return name.length > 120 ? hashOf(name) : name;
   }
 }

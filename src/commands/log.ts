@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { log } from '../operations/log.js';
 import { note } from '../terminal/output.js';
@@ -19,14 +18,11 @@ export default defineCommand({
     'log spec-loop --iter 3/25 --mode task --verify passed "task 2.1 done"',
   ],
   async run({ repo, flags, operands: [tag = '', ...words], trailing }) {
-    // The command runs where the user stands, although git moves an alias to the top of the work tree.
-    const cwd = resolve(repo.env.HANDOFF_CALLER_FOLDER ?? '');
     const { line, exitCode } = await log(repo, {
       ...flags,
       tag,
       outcome: words.join(' '),
       command: trailing,
-      cwd,
     });
     if (!line) note(`nothing was logged, because there is no ${HANDOFF_FOLDER}/ here`);
     return exitCode;

@@ -40,9 +40,10 @@ async function findProblems(repo: Repository, setup: GitSetup): Promise<string[]
 
 /** Checks that every hook and driver would really run here, after mending what it can if `fix` is set. */
 export async function doctor(
-  repo: Repository,
+  here: Repository,
   { fix }: { fix?: boolean } = {},
 ): Promise<Diagnosis> {
+  const repo = here.atTop();
   if (fix) repo.refuseIfReadOnly();
   const fixes = fix ? planHooksAndDrivers(repo, await readGitSetup(repo), false) : [];
   await applySteps(fixes);

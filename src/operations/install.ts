@@ -85,9 +85,10 @@ function notesOn(
 
 /** Sets up the hooks, the merge drivers and the alias in this clone, or upgrades them. */
 export async function install(
-  repo: Repository,
+  here: Repository,
   options: InstallOptions = {},
 ): Promise<InstallResult> {
+  const repo = here.atTop();
   if (!options.dryRun) repo.refuseIfReadOnly();
   const setup = await readGitSetup(repo, options.local);
   if (!(await hasWorkTree(repo)))

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { FaultsError, UsageError } from '../core/errors.js';
 import { describeProblem } from '../core/findings.js';
 import { hasHandoffFolder } from '../core/snapshot.js';
@@ -28,8 +27,6 @@ export interface LogOptions {
   verify?: string;
   /** For `spec-verify`: a program and its arguments to run, without a shell. Its result is the outcome. */
   command?: string[];
-  /** Where to run the command. The top of the work tree by default. */
-  cwd?: string;
 }
 
 export interface LogResult {
@@ -73,12 +70,11 @@ async function record(repo: Repository, tag: Tag, outcome: string): Promise<stri
 async function exitCodeOf(
   repo: Repository,
   [program = '', ...args]: readonly string[],
-  cwd = '.',
 ): Promise<number> {
   const [{ execa }, { constants }] = await Promise.all([import('execa'), import('node:os')]);
-  const env = { ...forAnyWorktree(repo.env), HANDOFF_CALLER_FOLDER: undefined };
+  const env = forAnyWorktree(repo.env);
   const options = {
-    cwd: resolve(repo.root, cwd),
+    cwd: repo.callerFolder,
     env,
     extendEnv: false,
     stdio: 'inherit',
@@ -93,11 +89,11 @@ async function exitCodeOf(
 async function logCommand(
   repo: Repository,
   command: string[],
-  { tag, outcome, check, cwd }: LogOptions,
+  { tag, outcome, check }: LogOptions,
 ): Promise<LogResult> {
   if (tag !== 'spec-verify' || !command[0] || outcome)
     throw new UsageError('a command goes only in `git handoff log spec-verify -- <command…>`');
-  const exitCode = await exitCodeOf(repo, command, cwd);
+  const exitCode = await exitCodeOf(repo, command);
   const [name = ''] = await maskSecrets([oneLine(check?.trim() ? check : command.join(' '))]);
   const result = exitCode === 0 ? 'PASSED' : `FAILED (${shorten(name, 200)})`;
   return { line: await record(repo, tag, result), exitCode };

@@ -25,7 +25,8 @@ function removeRuntimeAndState(repo: Repository): void {
 }
 
 /** Puts the hooks, git config and attributes back as they were. The journal stays. */
-export async function uninstall(repo: Repository): Promise<UninstallResult> {
+export async function uninstall(here: Repository): Promise<UninstallResult> {
+  const repo = here.atTop();
   repo.refuseIfReadOnly();
   const setup = await readGitSetup(repo);
   const steps = planRemoval(repo, setup);

@@ -28,6 +28,7 @@ const PLAIN_OUTPUT = [
   '--no-color',
   '--no-follow',
   '--no-renames',
+  '--no-relative',
   '--no-abbrev',
   '--root',
   '--encoding=UTF-8',
@@ -50,12 +51,12 @@ function parseCommit(record: string): Commit {
   return { oid, parents, date, message: record.slice(endOfHeader + 1), files: [] };
 }
 
-function parseCommits(output: string): Commit[] {
+function parseCommits(repo: Repository, output: string): Commit[] {
   const commits: Commit[] = [];
   const records = output.split('\0').values();
   for (const record of records) {
     if (/^\n?:/.test(record)) {
-      const path = records.next().value ?? '';
+      const path = repo.fromTop(records.next().value ?? '');
       commits.at(-1)?.files.push(fileChange(record, path));
     } else if (record.trim()) {
       commits.push(parseCommit(record.trimStart()));
@@ -74,7 +75,10 @@ export async function readCommits(
   const log = ['log', ...PLAIN_OUTPUT, '--topo-order', '--reverse', FORMAT];
   // A push and a clone ignore replace refs, so they must hide no commit from us either.
   const env = { GIT_NO_REPLACE_OBJECTS: '1' };
-  return parseCommits(await repo.git([...log, ...options, ...revisions, '--', ...paths], { env }));
+  return parseCommits(
+    repo,
+    await repo.git([...log, ...options, ...revisions, '--', ...paths], { env }),
+  );
 }
 
 /** Each commit with the files under `path` in which it differs from the base paired with it. One process serves them all. */
@@ -86,7 +90,7 @@ export async function diffCommits(
   if (pairs.length === 0) return [];
   const input = pairs.map(({ commit, base }) => `${commit} ${base}\n`).join('');
   const diff = ['diff-tree', '--stdin', '-r', '--raw', ...PLAIN_OUTPUT, FORMAT, '--', path];
-  return parseCommits(await repo.git(diff, { input }));
+  return parseCommits(repo, await repo.git(diff, { input }));
 }
 
 export async function pathsChangedBetween(
@@ -94,10 +98,17 @@ export async function pathsChangedBetween(
   from: string,
   to: string,
 ): Promise<string[]> {
-  return recordsOf(
-    await repo.git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to, '--']),
-    '\0',
-  );
+  const output = await repo.git([
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--no-renames',
+    from,
+    to,
+    '--',
+  ]);
+  return recordsOf(output, '\0').map((path) => repo.fromTop(path));
 }
 
 /** Each commit that `tips` have and `excluded` lacks, with its parents. Parents come first. */

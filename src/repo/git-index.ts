@@ -58,7 +58,7 @@ async function stagingArguments(
   // Staging the working copy, where that is the same, records its stat data, without which plumbing sees it as modified.
   if (withLf(readPlainFile(repo.root, path)) === withLf(content)) return [...removal, path];
   const blob = await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input: content });
-  return ['--cacheinfo', `100644,${blob},${path}`];
+  return ['--cacheinfo', `100644,${blob},${repo.prefix}${path}`];
 }
 
 /** Puts exactly these bytes into the index, whatever the working copies hold. */

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix, relative, sep } from 'node:path';
 import { GitError, Refusal, UsageError } from '../core/errors.js';
 import { type GitOptions, type GitResult, runGit } from './git.js';
 import { type GitFolders, locate, type Location } from './locate.js';
@@ -13,7 +13,12 @@ function outputOf(args: readonly string[], { code, stdout, stderr }: GitResult):
 
 /** One work tree, in git or not, and the surroundings in which it is used. */
 export class Repository implements Surroundings {
+  /** The folder that holds `.handoff/`. Every path in the program is relative to it. */
   readonly root: string;
+  /** The way from the top of the work tree to `root`, such as `packages/api/`. Usually empty. */
+  readonly prefix: string;
+  readonly callerFolder: string;
+  /** @internal */
   readonly objects: ObjectReader;
   readonly env: Surroundings['env'];
   readonly now: () => Date;
@@ -21,12 +26,17 @@ export class Repository implements Surroundings {
   readonly isInHook: boolean;
   readonly isReadOnly: boolean;
 
+  /** @internal */
   constructor(
     private readonly location: Location,
     surroundings: Surroundings,
+    objects = new ObjectReader(location.top, surroundings),
   ) {
+    const way = relative(location.top, location.root);
     this.root = location.root;
-    this.objects = new ObjectReader(location.root, surroundings);
+    this.prefix = way && `${way.replaceAll(sep, '/')}/`;
+    this.callerFolder = location.callerFolder;
+    this.objects = objects;
     this.env = surroundings.env;
     this.now = surroundings.now;
     this.listener = surroundings.listener;
@@ -41,6 +51,16 @@ export class Repository implements Surroundings {
   get gitFolders(): GitFolders {
     this.refuseOutsideGit();
     return this.location.gitFolders as GitFolders;
+  }
+
+  /** The same work tree with the journal at its top, which is the one that the hooks and drivers serve. */
+  atTop(): Repository {
+    return new Repository({ ...this.location, root: this.location.top }, this, this.objects);
+  }
+
+  /** One of the paths that git gives from the top of the work tree, as seen from `root`. */
+  fromTop(path: string): string {
+    return this.prefix ? posix.relative(this.prefix, path) : path;
   }
 
   refuseOutsideGit(): void {
@@ -58,21 +78,25 @@ export class Repository implements Surroundings {
 
   // The next three are for this folder of the source alone, which the linter enforces.
 
-  /** Git's output, less its last newline. */
+  /** @internal Git's output, less its last newline. */
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
     return outputOf(args, await this.tryGit(args, options));
   }
 
-  /** For the commands whose exit code 1 means "no" or "none". Any other failure is an error. */
+  /** @internal For the commands whose exit code 1 means "no" or "none". Any other failure is an error. */
   async askGit(args: readonly string[], options?: GitOptions): Promise<string | undefined> {
     const result = await this.tryGit(args, options);
     const isNo = result.code === 1 && !/^(?:error|fatal): /m.test(result.stderr);
     return isNo ? undefined : outputOf(args, result);
   }
 
-  /** For callers that look at a failure themselves. */
+  /** @internal For callers that look at a failure themselves. */
   tryGit(args: readonly string[], options?: GitOptions): Promise<GitResult> {
-    return runGit(this.root, args, this, options);
+    // With only GIT_DIR set, as under an alias in a linked worktree, git would take `root` for the top.
+    const place = this.prefix
+      ? { GIT_DIR: this.gitFolders.own, GIT_WORK_TREE: this.location.top }
+      : {};
+    return runGit(this.root, args, this, { ...options, env: { ...place, ...options?.env } });
   }
 
   hasState(name: string): boolean {

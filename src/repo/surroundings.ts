@@ -31,6 +31,7 @@ const WORKTREE_VARIABLES = [
   'GIT_COMMON_DIR',
   'GIT_OBJECT_DIRECTORY',
   'GIT_PREFIX',
+  'HANDOFF_CALLER_FOLDER',
 ];
 
 /** An environment in which only the folder decides which repository is meant. */

@@ -83,7 +83,8 @@ function snapshotOfTree(
   }
 
   async function readRoot(): Promise<Listing> {
-    const tree = revision ? await repo.objects.read(`${revision}^{tree}`) : undefined;
+    const inPackage = repo.prefix && `:${repo.prefix}`;
+    const tree = revision ? await repo.objects.read(`${revision}^{tree}${inPackage}`) : undefined;
     return tree ? parseTree(tree) : new Map();
   }
 

@@ -70,7 +70,7 @@ export async function uncommittedFiles(
     '--ignore-submodules',
   ];
   const records = recordsOf(await repo.git([...status, '--', ...paths]), '\0');
-  return records.map((record) => record.slice('XY '.length));
+  return records.map((record) => repo.fromTop(record.slice('XY '.length)));
 }
 
 export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {

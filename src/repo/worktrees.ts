@@ -38,15 +38,17 @@ export async function worktreesOf(repo: Repository): Promise<Worktree[]> {
   return records
     .filter((record) => record.trim())
     .map((record) => {
-      const root = resolve(fieldOf(record, 'worktree') ?? '');
-      const gitFolders = { own: gitFolderByRoot.get(root) ?? common, common };
+      const top = resolve(fieldOf(record, 'worktree') ?? '');
+      const root = resolve(top, repo.prefix);
+      const gitFolders = { own: gitFolderByRoot.get(top) ?? common, common };
       const head = fieldOf(record, 'HEAD') ?? '';
-      const isThere = existsSync(join(root, '.git'));
+      const isThere = existsSync(join(top, '.git')) && existsSync(root);
+      const location = { top, root, callerFolder: root, gitFolders };
       return {
         name: worktreeName(gitFolders),
         branch: branchOfRef(fieldOf(record, 'branch')),
         commit: /[^0]/.test(head) ? head : undefined,
-        repo: isThere ? new Repository({ root, gitFolders }, surroundings) : undefined,
+        repo: isThere ? new Repository(location, surroundings, repo.objects) : undefined,
       };
     });
 }
