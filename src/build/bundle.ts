@@ -13,6 +13,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { hashOf } from '../core/hash.js';
+import { jsonEscape } from '../core/text.js';
 import { EVENT_SCHEMA } from '../journal/schema.js';
 import { licenceNotices } from './notices.js';
 import { hookTableForShell } from './shell-table.js';
@@ -97,6 +98,11 @@ const results = await Promise.all([
     alias: { '@secretlint/profiler': './src/build/stand-in-profiler.ts' },
   }),
 ]);
+// esbuild leaves other characters in regular expressions, and a single one doubles the time to load the file.
+writeFileSync(
+  'dist/main.cjs',
+  readFileSync('dist/main.cjs', 'utf8').replace(/[\u0080-\uffff]/g, jsonEscape),
+);
 chmodSync('dist/cli.cjs', 0o755);
 writeFileSync('dist/hook-table.sh', hookTableForShell());
 writeFileSync(

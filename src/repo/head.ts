@@ -1,4 +1,6 @@
 // Where this worktree stands, and which operation git has under way in it.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { GitPosition } from '../journal/event.js';
 import { mergeBases } from './commits.js';
 import { configKeys } from './config.js';
@@ -78,13 +80,18 @@ export async function currentPosition(repo: Repository): Promise<GitPosition | u
   return { ...position, worktree: worktreeName(repo.gitFolders) };
 }
 
+function mayHaveRemote(repo: Repository): boolean {
+  return /remote|include/i.test(readFileSync(join(repo.gitFolders.common, 'config'), 'latin1'));
+}
+
 /** Whether another clone may well be recording at this same branch and commit. */
 export async function isPositionShared(
   repo: Repository,
   position: GitPosition | undefined,
   trunk: string | undefined,
 ): Promise<boolean> {
-  if (!position) return false;
+  // Most of the cost of asking git is starting it, which a repository without a remote is spared.
+  if (!position || !mayHaveRemote(repo)) return false;
   const keys = await configKeys(repo, '^(remote\\..*\\.url|branch\\..*\\.merge)$');
   const hasRemote = keys.some((key) => key.startsWith('remote.'));
   if (!hasRemote) return false;

@@ -3,7 +3,7 @@
 /** No pattern reaches across this from one text into the next. */
 const SEPARATOR = ' \0\n';
 
-export interface Batch {
+interface Batch {
   content: string;
   /** Which text a position of the content is in, and where in it. */
   locate: (position: number) => { index: number; start: number };

@@ -4,7 +4,6 @@ import { hashOf } from '../core/hash.js';
 import { splitLines } from '../core/text.js';
 import { batchesOf } from './batches.js';
 import { lineCounter, textOfFile } from './file-text.js';
-import { search } from './search.js';
 
 export interface Secret {
   /** The index of the text that holds it. */
@@ -45,6 +44,9 @@ async function placedSecrets(
   allowed: readonly string[],
 ): Promise<PlacedSecret[]> {
   const secrets: PlacedSecret[] = [];
+  if (texts.every((text) => text === '')) return secrets;
+  // Setting the patterns up takes a millisecond, which a command with nothing to scan is spared.
+  const { search } = await import('./search.js');
   for (const { content, locate } of batchesOf(texts, CHARACTERS_A_SEARCH)) {
     for (const { kind, value, start } of await search(content, allowed)) {
       const place = locate(start);
