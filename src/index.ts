@@ -15,7 +15,8 @@ export type { Finding, Verdict } from './core/findings.js';
 export type { StateDiff } from './journal/diff.js';
 export type { Entry } from './journal/entry.js';
 export type { JournalEvent } from './journal/event.js';
-export type { Item } from './journal/state.js';
+export type { Claim } from './journal/claims.js';
+export type { EventState, Item, Resolution } from './journal/state.js';
 export type * from './operations/index.js';
 export type { AppendedEvent, EventDraft, Journal, Listener, State };
 
@@ -50,8 +51,10 @@ function inFolder<Arguments extends [options?: object], Result>(
 
 export const add = inFolder(operations.add);
 export const archive = inFolder(operations.archive);
+export const brief = inFolder(operations.brief);
 export const check = inFolder(operations.check);
 export const checkHandoff = inFolder(operations.checkHandoff);
+export const claim = inFolder(operations.claim);
 export const close = inFolder(operations.close);
 export const diff = inFolder(operations.diff);
 export const doctor = inFolder(operations.doctor);
@@ -61,6 +64,8 @@ export const install = inFolder(operations.install);
 export const log = inFolder(operations.log);
 export const renderHandoff = inFolder(operations.renderHandoff);
 export const repair = inFolder<[], operations.RepairResult>(operations.repair);
+export const search = inFolder(operations.search);
+export const show = inFolder(operations.show);
 export const status = inFolder(operations.status);
 export const sync = inFolder(operations.sync);
 export const tail = inFolder(operations.tail);
@@ -92,7 +97,7 @@ export function appendEvent(
   options: { render?: boolean } = {},
 ): Promise<AppendedEvent> {
   return withRepository(folder, async (repo) => {
-    const [appended] = await appendEvents(repo, [draft], options);
-    return appended as AppendedEvent;
+    const { appended } = await appendEvents(repo, [draft], options);
+    return appended[0] as AppendedEvent;
   });
 }

@@ -22,6 +22,8 @@ import { hookTableForShell } from './shell-table.js';
 const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
   cosmiconfig: ['cosmiconfig', 'cosmiconfig'],
   execa: ['execa', 'execa'],
+  // Its CommonJS build loads its parts in a way that cannot be bundled.
+  'jsonc-parser': ['jsonc-parser', 'jsonc-parser/lib/esm/main.js'],
   'simple-git': ['simple-git', 'simple-git'],
   './secretlint.js': ['secretlint', 'src/secrets/secretlint.ts'],
   '../journal/compile-schema.js': ['ajv', 'src/journal/compile-schema.ts'],

@@ -23,14 +23,22 @@ export class Cache {
     this.folder = folderFor(repo, family);
   }
 
+  readText(key: string): string | undefined {
+    return this.folder && readChecksummed(this.folder, this.fileNameOf(key))?.toString();
+  }
+
+  writeText(key: string, text: string): void {
+    if (this.folder && !this.repo.isReadOnly)
+      writeChecksummed(this.folder, this.fileNameOf(key), () => Buffer.from(text));
+  }
+
   read<T>(key: string): T | undefined {
-    const json = this.folder && readChecksummed(this.folder, this.fileNameOf(key));
-    return json ? (JSON.parse(json.toString()) as T) : undefined;
+    const json = this.readText(key);
+    return json ? (JSON.parse(json) as T) : undefined;
   }
 
   write(key: string, value: unknown): void {
-    if (!this.folder || this.repo.isReadOnly) return;
-    writeChecksummed(this.folder, this.fileNameOf(key), () => Buffer.from(JSON.stringify(value)));
+    if (this.folder) this.writeText(key, JSON.stringify(value));
   }
 
   /** Lower case only, for file systems that ignore case. */

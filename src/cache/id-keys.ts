@@ -2,8 +2,25 @@
 // Two ids with one key are harmless: a key only ever says where to look.
 import { quickHash } from '../core/quick-hash.js';
 
+/** The shortest start of an id that may stand for it. */
+export const SHORTEST_PREFIX = 4;
+
+// A key's upper 18 bits come from the start of the id alone, so that a prefix can be looked up too.
+const PREFIX_RANGE = 2 ** 18;
+const REST_RANGE = 2 ** 35;
+
+function prefixKeyOf(id: string): number {
+  return quickHash([id.slice(0, SHORTEST_PREFIX)]) % PREFIX_RANGE;
+}
+
 export function keyOf(id: string): number {
-  return quickHash([id]);
+  return prefixKeyOf(id) * REST_RANGE + (quickHash([id]) % REST_RANGE);
+}
+
+/** Returns the test of whether packed keys may hold an id that starts with one of `prefixes`. */
+export function prefixTest(prefixes: readonly string[]): (packed: string) => boolean {
+  const wanted = new Set(prefixes.map(prefixKeyOf));
+  return (packed) => unpackKeys(packed).some((key) => wanted.has(Math.floor(key / REST_RANGE)));
 }
 
 export function packKeys(ids: readonly string[]): string {

@@ -19,6 +19,10 @@ const FIELDS = [
   'unknownRefs',
   'path',
   'line',
+  'worktree',
+  'priority',
+  'claim',
+  'routine',
 ] as const;
 
 /** JSON has null where an entry has undefined. */
@@ -54,5 +58,9 @@ export function fromRow(row: Row): WithEveryField {
     unknownRefs: row[14] ?? undefined,
     path: row[15],
     line: row[16],
+    worktree: row[17] ?? undefined,
+    priority: row[18] ?? undefined,
+    claim: row[19] ?? undefined,
+    routine: row[20] ?? undefined,
   };
 }

@@ -1,9 +1,10 @@
 import { UsageError } from '../core/errors.js';
 import { CONTEXT_STATUSES, EVENT_TYPES } from '../journal/event.js';
 import { add } from '../operations/add.js';
-import { print, printJson } from '../terminal/output.js';
+import { describeHidden } from '../terminal/hidden.js';
+import { note, print, printJson } from '../terminal/output.js';
 import { defineCommand } from './command.js';
-import { AGENT_FLAG, splitOnCommas } from './flags.js';
+import { AGENT_FLAG, numberFrom, splitOnCommas } from './flags.js';
 
 export default defineCommand({
   summary: 'Append one event to the journal',
@@ -16,12 +17,16 @@ export default defineCommand({
     resolve: {
       value: 'REF,…',
       repeatable: true,
-      help: 'what this completes, as `status` shows it',
+      help: 'what this completes or answers, on any branch; the start of an id will do',
     },
     supersede: { value: 'REF,…', repeatable: true, help: 'what this replaces' },
     file: { value: 'PATH,…', repeatable: true, help: 'files that it concerns' },
     scope: { value: 'NAME,…', repeatable: true, help: 'parts of the project that it concerns' },
     tag: { value: 'NAME,…', repeatable: true, help: 'free labels' },
+    priority: {
+      value: '0-4',
+      help: 'how urgent it and its next actions are: 0 the most, 2 by default',
+    },
     status: { value: 'WORD', help: 'done, cancelled and the like record it as closed already' },
     'context-status': {
       value: 'WORD',
@@ -41,7 +46,7 @@ export default defineCommand({
     const { type, summary } = flags;
     if (type === undefined || summary === undefined)
       throw new UsageError('add needs --type and --summary; see `git handoff add --help`');
-    const { path, event } = await add(repo, {
+    const { path, event, hidden, afterwards } = await add(repo, {
       type,
       summary,
       agent: flags.agent,
@@ -56,10 +61,14 @@ export default defineCommand({
       nextActions: flags.next,
       resolves: splitOnCommas(flags.resolve),
       supersedes: splitOnCommas(flags.supersede),
+      priority: numberFrom('priority', flags.priority),
       allowCustomType: flags['allow-custom-type'],
       render: flags.render,
     });
     if (flags.json) printJson({ path, id: event.id, event });
     else print([path, event.id]);
+    if (afterwards) note(`the next actions outlast this branch, in event ${afterwards.event.id}`);
+    if (hidden.length > 0)
+      note(["this closes the branch's context", ...describeHidden(hidden)].join('\n'));
   },
 });

@@ -2,45 +2,69 @@ import { isInvalid } from '../core/findings.js';
 import { oneLine, plural } from '../core/text.js';
 import { type Item, LISTS } from '../journal/state.js';
 import { status, type Status } from '../operations/status.js';
-import { describeItem } from '../render/plain-text.js';
-import { countByType, minuteOf, sectionOf, TITLES } from '../render/sections.js';
+import { describeItem, describeOrigin, nameText, remarksOn } from '../render/plain-text.js';
+import { countByType, sectionOf, TITLES } from '../render/sections.js';
+import { worthMentioning } from '../store/warnings.js';
 import { warn } from '../terminal/findings.js';
 import { painterFor, print, printJson, write } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { REV_FLAG } from './flags.js';
 
-function block(title: string, items: Item[], notes: string[] = []): string[] {
+interface Block {
+  title: string;
+  items?: Item[];
+  notes?: string[] | undefined;
+}
+
+function linesOf({ title, items = [], notes = [] }: Block, now: Date): string[] {
   if (items.length + notes.length === 0) return [];
   const paint = painterFor('stdout');
-  return [
-    '',
-    paint(title, 'bold'),
-    ...items.map(
-      (item) => `  ${paint(describeItem(item))}  ${paint(`${minuteOf(item)}  ${item.ref}`, 'dim')}`,
-    ),
-    ...notes.map((text) => `  ${paint(text, 'yellow')}`),
-  ];
+  const lines = ['', paint(title, 'bold')];
+  for (const item of items) {
+    lines.push(`  ${paint(describeItem(item))}  ${paint(describeOrigin(item, now), 'dim')}`);
+    for (const remark of remarksOn(item, now)) lines.push(`    ${paint(remark, 'yellow')}`);
+  }
+  return [...lines, ...notes.map((text) => `  ${paint(text, 'yellow')}`)];
 }
 
-function openSections(state: Status): string[] {
-  return [...LISTS, 'contexts' as const].flatMap((name) => {
-    const { items, total, notes } = sectionOf(name, state, state);
-    return block(`${TITLES[name]} (${total})`, items, notes);
+function openBlocks(state: Status): Block[] {
+  const lists = [...LISTS, 'contexts' as const].map((name) => {
+    const { items, total, notes } = sectionOf(
+      name,
+      state,
+      state,
+      state.overlaps ? 'status --all' : 'status',
+    );
+    return { title: `${TITLES[name]} (${total})`, items, notes };
   });
-}
-
-function printStatus(state: Status, listHidden = false): void {
-  const sections = listHidden
-    ? block('Unresolved blockers of closed contexts', state.hiddenBlockers)
-    : openSections(state);
   const overlaps = state.overlaps?.map(({ file, contexts }) =>
     oneLine(`${file}: ${contexts.join(', ')}`),
   );
-  const headline = `${plural(state.events, 'event')}, ${countByType(state.blockers)}, ${plural(state.actions.length, 'next action')}`;
-  write(
-    'stdout',
-    `${[headline, ...sections, ...block('Files that two contexts work on', [], overlaps)].join('\n')}\n`,
-  );
+  return [...lists, { title: 'Files that two contexts work on', notes: overlaps }];
+}
+
+function hiddenBlocks({ hiddenBlockers, hiddenWork, hiddenActions }: Status): Block[] {
+  const count = hiddenBlockers.length + hiddenWork.length + hiddenActions.length;
+  const advice =
+    count > 0
+      ? '`git handoff close <branch> --carry` opens them again here; `--resolve` finishes one.'
+      : 'Nothing.';
+  return [
+    { title: 'Unresolved blockers of closed contexts', items: hiddenBlockers },
+    { title: 'Unfinished work of closed contexts', items: hiddenWork },
+    { title: 'Next actions of closed contexts', items: hiddenActions },
+    { title: `Hidden by closed contexts (${count})`, notes: [advice] },
+  ];
+}
+
+function headlineOf({ events, blockers, actions, work, context }: Status): string {
+  const counts = [
+    plural(events, 'event'),
+    countByType(blockers),
+    plural(actions.length, 'next action'),
+    plural(work.length, 'work item'),
+  ];
+  return `${counts.join(', ')}; you are on ${nameText(context)}`;
 }
 
 function jsonOf(state: Status): object {
@@ -63,9 +87,9 @@ export default defineCommand({
   summary: 'Show what is open, blockers first, with the references that close it',
   flags: {
     all: {
-      help: 'include unmerged local branches and sibling worktrees, and flag files that two of them work on',
+      help: 'include unmerged local and fetched branches and sibling worktrees, and flag files that two of them work on',
     },
-    hidden: { help: 'list the unresolved blockers that closed contexts hide' },
+    hidden: { help: 'list the unfinished items that closed contexts hide' },
     rev: REV_FLAG,
     json: { help: 'print everything, uncapped, as JSON' },
   },
@@ -76,10 +100,18 @@ export default defineCommand({
       all: flags.all,
       fewValidations: !flags.json,
     });
-    if (flags.json) printJson(jsonOf(state));
-    else if (state.exists) printStatus(state, flags.hidden);
-    else print('there is no journal here; `git handoff init` starts one');
-    warn(state.findings);
+    if (flags.json) {
+      printJson(jsonOf(state));
+    } else if (state.exists) {
+      const blocks = flags.hidden ? hiddenBlocks(state) : openBlocks(state);
+      write(
+        'stdout',
+        `${[headlineOf(state), ...blocks.flatMap((block) => linesOf(block, repo.now()))].join('\n')}\n`,
+      );
+    } else {
+      print('there is no journal here; `git handoff init` starts one');
+    }
+    warn(worthMentioning(repo, state.findings));
     return state.findings.some(isInvalid) ? 1 : 0;
   },
 });

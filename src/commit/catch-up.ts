@@ -17,12 +17,13 @@ import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { maskSecrets } from '../secrets/scan.js';
 import { readCondensedJournal } from '../store/read-journal.js';
+import { worthMentioning } from '../store/warnings.js';
 
 const REPORT_LINES = 6;
 
 export async function readAndWarn(repo: Repository, snapshot: Snapshot): Promise<CondensedJournal> {
   const journal = await readCondensedJournal(repo, snapshot);
-  repo.listener.warn(faultsOf(journal));
+  repo.listener.warn(worthMentioning(repo, faultsOf(journal)));
   return journal;
 }
 

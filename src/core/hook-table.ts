@@ -19,6 +19,10 @@ export const STATE_FILES = {
   approved: 'handoff-hooks-approved',
   /** The history lines that pre-commit wrote and no commit has taken yet. */
   pending: 'handoff-hooks-pending',
+  /** The unknown references that have been warned of. */
+  warned: 'handoff-hooks-warned',
+  /** In the git directory that all worktrees share: event files that were copied to another branch. */
+  copied: 'handoff-hooks-copied',
 };
 
 // Exit codes. Any other one means that Node or the program failed.

@@ -1,11 +1,13 @@
 import { addTo } from '../core/collections.js';
+import { claimEnds } from './claims.js';
+import { contextEnds } from './contexts.js';
 import { type Entry, targetOf } from './entry.js';
 import { matchSessions } from './sessions.js';
-import { contextEnds, LISTS, reduceState } from './state.js';
+import { hiddenItems, LISTS, reduceState, refsOf } from './state.js';
 
 /**
  * The ids of `seeds` and of every entry that must stay with them for the state to read the same:
- * both ends of each reference and session, and the event that decides whether their context is closed.
+ * both ends of each reference and session, an item's claims and their ends, and the event that decides whether their context is closed.
  */
 export function withChains(entries: readonly Entry[], seeds: Iterable<string>): Set<string> {
   const needs = new Map<string, string[]>();
@@ -20,6 +22,10 @@ export function withChains(entries: readonly Entry[], seeds: Iterable<string>): 
     const deciding = contexts.get(entry.context)?.deciding;
     if (deciding) addTo(needs, entry.id, deciding.id);
   }
+  for (const [claim, end] of claimEnds(entries, contexts)) {
+    addTo(needs, targetOf(claim.claim?.takes ?? ''), claim.id);
+    if (end) addTo(needs, claim.id, end.id);
+  }
   const staying = new Set(seeds);
   for (const id of staying) for (const needed of needs.get(id) ?? []) staying.add(needed);
   return staying;
@@ -32,10 +38,10 @@ export function archivable(entries: readonly Entry[], cutoff: number): Entry[] {
   const shown = [
     ...LISTS.flatMap((list) => state[list]),
     ...state.contexts,
-    ...state.hiddenBlockers,
+    ...hiddenItems(state),
   ].filter((item) => item.type !== 'validation' || openContexts.has(item.context));
   const staying = withChains(entries, [
-    ...shown.flatMap((item) => [item.ref, ...(item.twins ?? [])]).map(targetOf),
+    ...shown.flatMap(refsOf).map(targetOf),
     ...entries.filter((entry) => entry.time >= cutoff).map((entry) => entry.id),
   ]);
   return entries.filter((entry) => !staying.has(entry.id));

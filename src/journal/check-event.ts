@@ -5,6 +5,8 @@ import { SCHEMA_FILE } from '../core/layout.js';
 import { MAX_NESTING } from '../core/limits.js';
 import { targetOf } from './entry.js';
 import { CONTEXT_STATUSES, type JournalEvent } from './event.js';
+import { isReadableForHelper, UNREADABLE_TO_HELPER } from './python-helper.js';
+import { NOT_BLANK } from './schema.js';
 import { instantOf } from './timestamp.js';
 
 function nestsDeeperThan(value: unknown, levels: number): boolean {
@@ -18,7 +20,8 @@ function nestsDeeperThan(value: unknown, levels: number): boolean {
 function describe({ instancePath, keyword, params, message }: ErrorObject): string {
   const field = instancePath.slice(1).replaceAll('/', '.') || 'the event';
   if (keyword === 'required') return `${field} lacks "${params.missingProperty}"`;
-  if (keyword === 'pattern' && params.pattern === '\\S') return `${field} must not be blank`;
+  if (keyword === 'pattern' && ['\\S', NOT_BLANK].includes(params.pattern))
+    return `${field} must not be blank`;
   if (keyword === 'const') return `${field} must be ${JSON.stringify(params.allowedValue)}`;
   if (keyword === 'enum') return `${field} must be one of ${JSON.stringify(params.allowedValues)}`;
   if (keyword === 'additionalProperties')
@@ -37,7 +40,8 @@ function schemaFaults(validate: ValidateFunction, value: unknown): string[] {
 }
 
 function refersToItself({ id, resolves, supersedes }: JournalEvent): boolean {
-  const namesItself = (refs: string[] = []): boolean => refs.some((ref) => targetOf(ref) === id);
+  const namesItself = (refs: string[] = []): boolean =>
+    refs.some((ref) => targetOf(ref.trim()) === id.trim());
   return namesItself(resolves) || namesItself(supersedes);
 }
 
@@ -85,5 +89,6 @@ export function eventAdvice(event: JournalEvent, line: string): Problem[] {
   const agent = event.agent?.name;
   if (!agent || agent === 'unknown-agent') advice.push(NO_AGENT);
   if (line.includes('@') && EMAIL_ADDRESS.test(line)) advice.push(PERSONAL_DATA);
+  if (!isReadableForHelper(event, line)) advice.push(UNREADABLE_TO_HELPER);
   return advice;
 }

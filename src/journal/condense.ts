@@ -1,6 +1,8 @@
-import { type Entry, newestFirst, targetOf } from './entry.js';
+import { groupBy } from '../core/collections.js';
+import { contextEnds } from './contexts.js';
+import { type Entry, mostUrgentFirst, newestFirst, targetOf } from './entry.js';
 import { applyReferences } from './references.js';
-import { contextEnds, hasOpenActions, listOf } from './state.js';
+import { hasOpenActions, listOf } from './state.js';
 
 /** HANDOFF.md shows validations and files from at most this many events. */
 export const NEWEST_KEPT = 10;
@@ -9,6 +11,8 @@ export interface Condensed {
   entries: Entry[];
   /** Open validations that were left out, and only counted. */
   omittedValidations: number;
+  /** The times of the part's first and last event, and how many events count as recent ones. */
+  span: { oldest: number; newest: number; notRoutine: number };
 }
 
 /**
@@ -22,11 +26,16 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
   const unsettled = new Set([...ambiguousEnds, ...entries.filter((entry) => entry.unknownRefs)]);
   const stillNamed = new Set([...unsettled].flatMap((entry) => entry.refs ?? []).map(targetOf));
   const newest = entries.toSorted(newestFirst);
+  const notRoutine = newest.filter((entry) => !entry.routine);
   const validations = newest.filter((entry) => listOf(entry) === 'validations');
   const kept = new Set([
     ...unsettled,
     ...newest.slice(0, recent),
+    ...notRoutine.slice(0, recent),
     ...validations.slice(0, NEWEST_KEPT),
+    ...validations.toSorted(mostUrgentFirst).slice(0, NEWEST_KEPT),
+    ...lastWordOfEachSession(newest),
+    ...claimsThatMayCount(entries),
     ...newest.filter((entry) => entry.files).slice(0, NEWEST_KEPT),
     ...[...contextEnds(entries).values()].flatMap(({ latest, deciding }) => [
       latest,
@@ -41,7 +50,30 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
       entry.refs && !unsettled.has(entry) ? { ...entry, refs: undefined } : entry,
     ),
     omittedValidations: validations.filter((entry) => !kept.has(entry)).length,
+    span: {
+      oldest: newest.at(-1)?.time ?? 0,
+      newest: newest[0]?.time ?? 0,
+      notRoutine: notRoutine.length,
+    },
   };
+}
+
+/** These end claims, and `brief` tells how the last session ended. */
+function lastWordOfEachSession(newest: readonly Entry[]): Entry[] {
+  const endings = newest.filter(({ type }) => type === 'session_end' || type === 'handoff');
+  const bySession = groupBy(
+    endings,
+    ({ type, context, agent, session }) => `${type} ${context} ${agent} ${session}`,
+  );
+  return [...bySession.values()].map(([last]) => last as Entry);
+}
+
+/** All events that take or end a claim, but for the claims on what this part has closed. */
+function claimsThatMayCount(entries: readonly Entry[]): Entry[] {
+  const withField = entries.filter((entry) => entry.claim);
+  if (withField.length === 0) return [];
+  const closed = new Set(entries.filter((entry) => !entry.open).map((entry) => entry.id));
+  return withField.filter(({ claim }) => !closed.has(targetOf(claim?.takes ?? '')));
 }
 
 /** Open items, apart from the many validations, and session ends whose start may be in another part. */

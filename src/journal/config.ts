@@ -101,7 +101,7 @@ export function checkConfig(
         'must be 1, the only journal format that this release reads',
       ),
     );
-  if (typeof recent === 'number' && Number.isInteger(recent) && recent > 0)
+  if (typeof recent === 'number' && Number.isInteger(recent) && recent >= 0)
     settings.recent = recent;
   else
     findings.push(
@@ -109,7 +109,7 @@ export function checkConfig(
         CONFIG_FILE,
         text,
         'max_recent_events_in_markdown',
-        'must be a whole number above 0',
+        'must be a whole number, 0 or more',
       ),
     );
   return { settings: { ...settings, trunk: options.trunk }, options, findings };

@@ -1,6 +1,12 @@
 import { quickHash } from '../core/quick-hash.js';
 import { compareText } from '../core/text.js';
-import { contextOf, type JournalEvent } from './event.js';
+import {
+  type ClaimField,
+  contextOf,
+  DEFAULT_PRIORITY,
+  type JournalEvent,
+  PRIORITIES,
+} from './event.js';
 
 const CLOSED_STATUSES = new Set([
   'abandoned',
@@ -28,6 +34,7 @@ export interface Entry {
   contextStatus?: string | undefined;
   agent?: string | undefined;
   session?: string | undefined;
+  worktree?: string | undefined;
   files?: string[] | undefined;
   /** The next actions by position; null once closed. */
   actions?: (string | null)[] | undefined;
@@ -37,6 +44,9 @@ export interface Entry {
   unknownRefs?: string[] | undefined;
   /** A session end that names its start. */
   paired?: boolean | undefined;
+  priority?: number | undefined;
+  claim?: ClaimField | undefined;
+  routine?: true | undefined;
   path: string;
   line: number;
 }
@@ -45,9 +55,23 @@ function unlessEmpty(list: string[] | undefined): string[] | undefined {
   return list?.length ? list : undefined;
 }
 
+function refsOf({ resolves, supersedes }: JournalEvent): string[] | undefined {
+  if (!resolves && !supersedes) return undefined;
+  return unlessEmpty([...(resolves ?? []), ...(supersedes ?? [])].map((ref) => ref.trim()));
+}
+
+function claimOf({ claim }: JournalEvent): ClaimField | undefined {
+  if (!claim) return undefined;
+  const { takes, ends } = claim as Record<string, unknown>;
+  const field: ClaimField = {};
+  if (typeof takes === 'string') field.takes = takes;
+  if (Array.isArray(ends)) field.ends = ends.map(String);
+  return field.takes || field.ends ? field : undefined;
+}
+
 export function entryOf(event: JournalEvent, time: number, path: string, line: number): Entry {
   return {
-    id: event.id,
+    id: event.id.trim(),
     ts: event.ts,
     time,
     type: event.type.trim().toLowerCase(),
@@ -57,13 +81,15 @@ export function entryOf(event: JournalEvent, time: number, path: string, line: n
     contextStatus: event.context_status?.toLowerCase(),
     agent: event.agent?.name ?? undefined,
     session: event.agent?.session ?? undefined,
+    worktree: event.git?.worktree ?? undefined,
     files: unlessEmpty(event.files),
     actions: unlessEmpty(event.next_actions),
-    refs: unlessEmpty(
-      event.supersedes ? [...(event.resolves ?? []), ...event.supersedes] : event.resolves,
-    ),
+    refs: refsOf(event),
     paired: undefined,
     unknownRefs: undefined,
+    priority: PRIORITIES.includes(event.priority) ? (event.priority as number) : undefined,
+    claim: claimOf(event),
+    routine: event.routine === true || undefined,
     path,
     line,
   };
@@ -77,8 +103,14 @@ export function newestFirst(a: Entry, b: Entry): number {
   return oldestFirst(b, a);
 }
 
+/** The order of every list of open items, so that a cap never drops an urgent one. */
+export function mostUrgentFirst(a: Entry, b: Entry): number {
+  return (a.priority ?? DEFAULT_PRIORITY) - (b.priority ?? DEFAULT_PRIORITY) || newestFirst(a, b);
+}
+
 /** The newest `count` entries, newest first. Only those are sorted by the slow comparison. */
 export function newest(entries: readonly Entry[], count: number): Entry[] {
+  if (count === 0) return [];
   const cutoff =
     new Float64Array(entries.map((entry) => entry.time)).sort().at(-count) ?? -Infinity;
   return entries
@@ -103,24 +135,18 @@ export function targetOf(ref: string): string {
   return hash < 0 ? ref : ref.slice(0, hash);
 }
 
+/** A random id cut to eight digits, which every command takes in its place. A chosen id stays whole. */
+export function shortRef(ref: string): string {
+  return ref.replace(/^([0-9a-f]{8})[0-9a-f-]{24,}(?=#|$)/, '$1');
+}
+
 const CHECKSUM_RANGE = 2 ** 48;
 
 /** A hash of an entry as parsed. It is part of the marker in HANDOFF.md, so the fields and their order are fixed. */
-export function checksumOf({
-  id,
-  ts,
-  type,
-  summary,
-  context,
-  open,
-  contextStatus,
-  agent,
-  session,
-  files = [],
-  actions = [],
-  refs = [],
-}: Entry): number {
-  return quickHash([
+export function checksumOf(entry: Entry): number {
+  const { id, ts, type, summary, context, open, contextStatus, agent, session } = entry;
+  const { files = [], actions = [], refs = [] } = entry;
+  const fields = [
     id,
     ts,
     type,
@@ -130,12 +156,8 @@ export function checksumOf({
     contextStatus,
     agent,
     session,
-    ...files,
-    '',
-    ...actions,
-    '',
-    ...refs,
-  ]);
+  ];
+  return quickHash([...fields, ...files, '', ...actions, '', ...refs]);
 }
 
 /** Checksums are summed so that neither the order of events nor their files matter. A negative one is taken out. */

@@ -24,6 +24,17 @@ export interface GitPosition {
   detached?: boolean | null;
 }
 
+export const DEFAULT_PRIORITY = 2;
+export const PRIORITIES: readonly unknown[] = [0, 1, 2, 3, 4];
+
+/** Unlike `resolves`, this may name events that are only on other branches. */
+export interface ClaimField {
+  /** The item that the event's agent is working on from now on. */
+  takes?: string;
+  /** The ids of earlier claims that are over. */
+  ends?: string[];
+}
+
 interface Content {
   type: string;
   summary: string;
@@ -37,6 +48,12 @@ interface Content {
   next_actions?: string[];
   resolves?: string[];
   supersedes?: string[];
+  /** 0, the most urgent, to 4. Any other value means nothing to us. */
+  priority?: unknown;
+  /** A `ClaimField`. Any other value means nothing to us. */
+  claim?: unknown;
+  /** `true` on an event that was one of many written at once, and is not listed among the recent ones. */
+  routine?: unknown;
   [field: string]: unknown;
 }
 
@@ -63,7 +80,7 @@ export interface AppendedEvent {
 const DETACHED = 'detached:';
 
 export function contextOf(git: GitPosition | undefined): string {
-  if (git?.branch) return git.branch;
+  if (git?.branch) return git.branch.trim();
   if (git?.detached) return DETACHED + (git.worktree ?? git.commit ?? 'unknown');
   return git?.commit ? 'unknown branch' : 'outside git';
 }

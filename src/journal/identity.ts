@@ -1,4 +1,8 @@
-import { jsonValueOf } from './parse.js';
+import { withSortedKeys } from '../core/json.js';
+import { checkEvent } from './check-event.js';
+import type { JournalEvent } from './event.js';
+import { eventValueOf } from './parse.js';
+import { valuesForHelper } from './python-helper.js';
 
 /** What makes a line the same event as another, whatever its spacing, escapes or key order. */
 export interface Identity {
@@ -7,25 +11,31 @@ export interface Identity {
   content: string;
 }
 
-function withSortedKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+/** An event is still the same one after `repair` has made it readable for the Python helper. */
+function applyHelperValues(event: JournalEvent, line: string): void {
+  for (const { path, value } of valuesForHelper(event, line)) {
+    const [field = '', key] = path;
+    if (key === undefined) event[field] = value;
+    else (event[field] as Record<string, unknown>)[key] = value;
+  }
 }
 
 export function identify(line: string): Identity {
   const text = line.trim();
-  const value = jsonValueOf(text) as { id?: unknown } | null | undefined;
+  const value = eventValueOf(text) as { id?: unknown } | null | undefined;
+  const notAnEvent = { id: `line ${text}`, content: text };
+  if (typeof value?.id !== 'string') return notAnEvent;
+  const checked = checkEvent(value);
+  if ('event' in checked) applyHelperValues(checked.event, text);
   // Parsing rounds an integer this long, so two that differ would pass for equal.
-  const longIntegers =
-    text
-      .match(/(?<=[:,[] ?)-?\d{16,}(?= ?[,\]}])/g)
-      ?.sort()
-      .join() ?? '';
+  const longIntegers = text.match(/(?<=[:,[] ?)-?\d{16,}(?= ?[,\]}])/g) ?? [];
   try {
-    if (typeof value?.id === 'string')
-      return { id: value.id, content: JSON.stringify(value, withSortedKeys) + longIntegers };
+    return {
+      id: value.id.trim(),
+      content: JSON.stringify(value, withSortedKeys) + longIntegers.sort().join(),
+    };
   } catch {
-    // Nested too deeply to write out: no valid event.
+    // It is nested too deeply to write out.
+    return notAnEvent;
   }
-  return { id: `line ${text}`, content: text };
 }

@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
 import { memoize } from '../core/collections.js';
+import { normalPath } from './matching.js';
 import type { State } from './state.js';
 
 export interface Overlap {
@@ -7,14 +7,13 @@ export interface Overlap {
   contexts: string[];
 }
 
-/** Files that open work claims in more than one context. */
+/** Files that open work names in more than one context. Claimed work counts in its holder's context. */
 export function overlapsIn(state: State): Overlap[] {
-  const claims = new Map<string, Set<string>>();
-  for (const { files = [], context } of state.work) {
+  const contextsByFile = new Map<string, Set<string>>();
+  for (const { files = [], context, claim } of state.work) {
     for (const file of files)
-      memoize(claims, posix.normalize(file.replaceAll('\\', '/')), () => new Set()).add(context);
+      memoize(contextsByFile, normalPath(file), () => new Set()).add(claim?.context ?? context);
   }
-  return [...claims]
-    .filter(([, contexts]) => contexts.size > 1)
-    .map(([file, contexts]) => ({ file, contexts: [...contexts].sort() }));
+  const shared = [...contextsByFile].filter(([, contexts]) => contexts.size > 1);
+  return shared.map(([file, contexts]) => ({ file, contexts: [...contexts].sort() }));
 }

@@ -15,7 +15,7 @@ export interface ParsedBatch {
 const EDIT_AND_VALIDATE = 'edit the line, then run `git handoff validate`';
 
 const REPAIR = 'run `git handoff repair`';
-const BYTE_ORDER_MARK = {
+export const BYTE_ORDER_MARK = {
   message: 'a byte order mark, which the Python helper cannot read',
   fix: REPAIR,
 };
@@ -37,12 +37,22 @@ export function jsonValueOf(line: string): unknown {
   }
 }
 
+/** Python writes and reads these where JSON has no number. Strings are matched so as to be left alone. */
+const PYTHON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|(NaN|-?Infinity)/g;
+
+/** The value of an event's line, or undefined. */
+export function eventValueOf(line: string): unknown {
+  const value = jsonValueOf(line);
+  if (value !== undefined || !/NaN|Infinity/.test(line)) return value;
+  return jsonValueOf(line.replace(PYTHON_NUMBER, (match, number) => (number ? 'null' : match)));
+}
+
 /** The number of the last line if a write stopped in the middle of it. */
 export function tornLineOf(lines: readonly string[], endsInNewline: boolean): number | undefined {
   const index = lines.findLastIndex((line) => line.trim() !== '');
   const last = withoutBom(lines[index] ?? '').trim();
   const cutShort = last.startsWith('{') && (!endsInNewline || !last.endsWith('}'));
-  return cutShort && jsonValueOf(last) === undefined ? index + 1 : undefined;
+  return cutShort && eventValueOf(last) === undefined ? index + 1 : undefined;
 }
 
 function syntaxProblem(lines: readonly string[], line: number): Problem {
@@ -92,7 +102,7 @@ export function parseBatch(path: string, bytes: Buffer, ownSchema?: ValidateFunc
   function readLine(text: string, line: number): Problem | undefined {
     if (isTooLong(text))
       return { message: 'the event is past the limit of 1 MiB', fix: EDIT_AND_VALIDATE };
-    const value = jsonValueOf(text);
+    const value = eventValueOf(text);
     if (value === undefined) return syntaxProblem(lines, line);
     if (misencoded?.has(line)) return { message: 'not valid UTF-8', fix: 'save the file as UTF-8' };
     const checked = checkEvent(value, ownSchema);

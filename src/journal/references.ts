@@ -85,7 +85,7 @@ function unknownRefFinding(
     line,
     subject: `${id} ${ref}`,
     message: `unknown reference ${ref}`,
-    fix: 'copy a whole one from `git handoff status`, or run `git handoff repair` if it is on another branch',
+    fix: 'if it is on another branch, the next `git handoff add` or `git handoff repair` copies it in; if it is mistyped, correct it',
   };
 }
 

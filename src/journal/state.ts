@@ -1,33 +1,66 @@
-import { actionRef, type Entry, newestFirst } from './entry.js';
+// What is open: the rules that turn entries into the lists of HANDOFF.md and `status`.
+import { type Claim, claimOf, liveClaims } from './claims.js';
+import { contextEnds, type Contexts, isHiddenIn } from './contexts.js';
+import { actionRef, type Entry, mostUrgentFirst, newestFirst } from './entry.js';
+import { DEFAULT_PRIORITY } from './event.js';
 import { matchSessions } from './sessions.js';
 
 export const LISTS = ['blockers', 'actions', 'work', 'decisions', 'validations'] as const;
 export type ListName = (typeof LISTS)[number];
 
+/** The lists of what can be finished, and so claimed, and hidden by closing its context; and where it then goes. */
+export const HIDDEN_LIST_OF = {
+  blockers: 'hiddenBlockers',
+  work: 'hiddenWork',
+  actions: 'hiddenActions',
+} as const;
+type UnfinishedList = keyof typeof HIDDEN_LIST_OF;
+export type HiddenList = (typeof HIDDEN_LIST_OF)[UnfinishedList];
+export const UNFINISHED_LISTS = Object.keys(HIDDEN_LIST_OF) as UnfinishedList[];
+export const HIDDEN_LISTS: readonly HiddenList[] = Object.values(HIDDEN_LIST_OF);
+
+/** What another branch says of an item that is still open here. */
+export interface Resolution {
+  /** The id of the event that says so. */
+  id: string;
+  branches: string[];
+  summary: string;
+  agent?: string | undefined;
+}
+
 /** An open event or next action. */
 export interface Item {
-  /** What `--resolve` and `--supersede` take. */
+  /** What `--resolve`, `--supersede`, `show` and `claim` take. */
   ref: string;
   /** The event's type, or `action`. */
   type: string;
   summary: string;
   context: string;
   ts: string;
+  /** 0 is the most urgent, and 2 the default. */
+  priority: number;
   agent?: string | undefined;
   files?: string[] | undefined;
   /** Only among the latest and recent events, which are listed whether open or not. */
   closed?: true | undefined;
-  /** Older actions with the same text, which this one stands for. */
+  /** Other actions with the same text, which this one stands for. */
   twins?: string[];
+  /** Who is working on it. */
+  claim?: Claim;
+  /** Every holder, where several clones claimed it without seeing each other. */
+  claims?: Claim[];
+  /** The unmerged branches that have closed it, and their words. */
+  resolvedOn?: string[];
+  resolutions?: Resolution[];
 }
 
-/** Every list is newest first. */
-export interface State extends Record<ListName, Item[]> {
-  /** The latest event of each open context. */
+/** Each list has the most urgent first, and then the newest. */
+export interface State extends Record<ListName | HiddenList, Item[]> {
+  /** The latest event of each open context, newest first. */
   contexts: Item[];
-  /** Unresolved blockers of closed contexts. */
-  hiddenBlockers: Item[];
 }
+
+export type EventState = 'open' | 'closed' | 'hidden';
 
 const LIST_OF_TYPE = new Map<string, ListName>([
   ['session_start', 'work'],
@@ -49,83 +82,150 @@ export function hasOpenActions(entry: Entry): boolean {
   return entry.open && (entry.actions?.some((action) => action !== null) ?? false);
 }
 
-export function itemOf({ id, type, summary, context, ts, agent, files, open }: Entry): Item {
-  return { ref: id, type, summary, context, ts, agent, files, closed: open ? undefined : true };
+/** Whether closing its context would take the entry out of sight. Decisions and validations outlast their context. */
+export function canBeHidden(entry: Entry): boolean {
+  const list = listOf(entry);
+  return list ? list in HIDDEN_LIST_OF : hasOpenActions(entry);
 }
 
-export interface ContextEnds {
-  latest: Entry;
-  /** The last event with a `context_status`, which decides whether the context is closed. */
-  deciding?: Entry | undefined;
+export function itemOf({
+  id,
+  type,
+  summary,
+  context,
+  ts,
+  priority = DEFAULT_PRIORITY,
+  agent,
+  files,
+  open,
+}: Entry): Item {
+  return {
+    ref: id,
+    type,
+    summary,
+    context,
+    ts,
+    priority,
+    agent,
+    files,
+    closed: open ? undefined : true,
+  };
 }
 
-export function contextEnds(entries: readonly Entry[]): Map<string, ContextEnds> {
-  const contexts = new Map<string, ContextEnds>();
-  for (const entry of entries) {
-    let ends = contexts.get(entry.context);
-    if (!ends) contexts.set(entry.context, (ends = { latest: entry, deciding: undefined }));
-    else if (newestFirst(entry, ends.latest) < 0) ends.latest = entry;
-    if (entry.contextStatus && (!ends.deciding || newestFirst(entry, ends.deciding) < 0))
-      ends.deciding = entry;
-  }
-  return contexts;
+export function unfinishedItems(state: State): Item[] {
+  return UNFINISHED_LISTS.flatMap((list) => state[list]);
 }
 
-function actionsOf(entries: Entry[]): Item[] {
+export function hiddenItems(state: State): Item[] {
+  return HIDDEN_LISTS.flatMap((list) => state[list]);
+}
+
+/** The item's own reference and those that it stands for. */
+export function refsOf({ ref, twins = [] }: Item): string[] {
+  return [ref, ...twins];
+}
+
+/** Actions with the same text in one context show once. `entries` are in the order of the list. */
+export function actionsOf(entries: readonly Entry[]): Item[] {
   const shown = new Map<string, Item>();
-  for (const entry of entries.sort(newestFirst)) {
+  for (const entry of entries) {
     entry.actions?.forEach((summary, index) => {
       if (summary === null) return;
       // Upper then lower case also folds ß and the final sigma.
       const key = `${entry.context}\n${summary.trim().toUpperCase().toLowerCase()}`;
-      const [ref, newer] = [actionRef(entry.id, index), shown.get(key)];
-      if (newer) (newer.twins ??= []).push(ref);
-      else shown.set(key, { ...itemOf(entry), ref, type: 'action', summary, files: undefined });
+      const ref = actionRef(entry.id, index);
+      const first = shown.get(key);
+      if (first) {
+        first.twins ??= [];
+        first.twins.push(ref);
+      } else {
+        shown.set(key, { ...itemOf(entry), ref, type: 'action', summary, files: undefined });
+      }
     });
   }
   return [...shown.values()];
 }
 
-/** The state of entries whose references have been applied. */
-export function reduceState(entries: readonly Entry[]): State {
-  const contexts = contextEnds(entries);
-  const endedSessions = matchSessions(entries);
-  const isHidden = (entry: Entry): boolean => {
-    const deciding = contexts.get(entry.context)?.deciding;
-    return (
-      deciding !== undefined &&
-      deciding.contextStatus !== 'active' &&
-      newestFirst(entry, deciding) >= 0
-    );
-  };
+/** Gives each item of `state` the claims that `entries` hold on it. */
+export function markClaims(state: State, entries: readonly Entry[], contexts: Contexts): void {
+  const byRef = liveClaims(entries, contexts);
+  if (byRef.size === 0) return;
+  for (const item of unfinishedItems(state)) {
+    const claims = refsOf(item)
+      .flatMap((ref) => byRef.get(ref) ?? [])
+      .map(claimOf);
+    if (claims.length > 0) item.claim = claims[0];
+    if (claims.length > 1) item.claims = claims;
+  }
+}
 
-  const lists: Record<ListName | 'hiddenBlockers', Entry[]> = {
+/** The open entries of each list, in no order. */
+export function sortIntoLists(
+  entries: readonly Entry[],
+  isHidden: (entry: Entry) => boolean,
+): Record<ListName | HiddenList, Entry[]> {
+  const endedSessions = matchSessions(entries);
+  const lists: Record<ListName | HiddenList, Entry[]> = {
     blockers: [],
     actions: [],
     work: [],
     decisions: [],
     validations: [],
     hiddenBlockers: [],
+    hiddenWork: [],
+    hiddenActions: [],
   };
   for (const entry of entries) {
     if (!entry.open || endedSessions.has(entry)) continue;
     const list = listOf(entry);
-    if (list === 'decisions' || list === 'validations' || (list && !isHidden(entry)))
-      lists[list].push(entry);
-    else if (list === 'blockers') lists.hiddenBlockers.push(entry);
-    if (hasOpenActions(entry) && !isHidden(entry)) lists.actions.push(entry);
+    if (list === 'blockers' || list === 'work')
+      lists[isHidden(entry) ? HIDDEN_LIST_OF[list] : list].push(entry);
+    else if (list) lists[list].push(entry);
+    if (hasOpenActions(entry)) lists[isHidden(entry) ? 'hiddenActions' : 'actions'].push(entry);
   }
+  return lists;
+}
 
-  const itemsOf = (list: Entry[]): Item[] => list.sort(newestFirst).map(itemOf);
+/** The lists as items, without claims. */
+export function stateFrom(
+  lists: Record<ListName | HiddenList, Entry[]>,
+  latestOfContexts: Entry[],
+): State {
+  for (const list of Object.values(lists)) list.sort(mostUrgentFirst);
   return {
-    contexts: itemsOf(
-      [...contexts.values()].map((ends) => ends.latest).filter((latest) => !isHidden(latest)),
-    ),
-    blockers: itemsOf(lists.blockers),
+    contexts: latestOfContexts.sort(newestFirst).map(itemOf),
+    blockers: lists.blockers.map(itemOf),
     actions: actionsOf(lists.actions),
-    work: itemsOf(lists.work),
-    decisions: itemsOf(lists.decisions),
-    validations: itemsOf(lists.validations),
-    hiddenBlockers: itemsOf(lists.hiddenBlockers),
+    work: lists.work.map(itemOf),
+    decisions: lists.decisions.map(itemOf),
+    validations: lists.validations.map(itemOf),
+    hiddenBlockers: lists.hiddenBlockers.map(itemOf),
+    hiddenWork: lists.hiddenWork.map(itemOf),
+    hiddenActions: actionsOf(lists.hiddenActions),
+  };
+}
+
+export function latestOfOpenContexts(contexts: Contexts): Entry[] {
+  return [...contexts.values()]
+    .map(({ latest }) => latest)
+    .filter((latest) => !isHiddenIn(contexts, latest));
+}
+
+/** The state of entries whose references have been applied. */
+export function reduceState(entries: readonly Entry[]): State {
+  const contexts = contextEnds(entries);
+  const lists = sortIntoLists(entries, (entry) => isHiddenIn(contexts, entry));
+  const state = stateFrom(lists, latestOfOpenContexts(contexts));
+  markClaims(state, entries, contexts);
+  return state;
+}
+
+/** Returns the function that tells the state of one of `entries`, whose references have been applied. */
+export function eventStates(entries: readonly Entry[]): (entry: Entry) => EventState {
+  const contexts = contextEnds(entries);
+  const endedSessions = matchSessions(entries);
+  return (entry) => {
+    if (!entry.open || endedSessions.has(entry)) return 'closed';
+    return canBeHidden(entry) && isHiddenIn(contexts, entry) ? 'hidden' : 'open';
   };
 }

@@ -1,5 +1,6 @@
 import { UsageError } from '../core/errors.js';
-import { type AppendedEvent, CONTEXT_STATUSES, EVENT_TYPES } from '../journal/event.js';
+import { type AppendedEvent, CONTEXT_STATUSES, EVENT_TYPES, PRIORITIES } from '../journal/event.js';
+import type { Item } from '../journal/state.js';
 import { appendEvents } from '../recording/append.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
 import type { Repository } from '../repo/repository.js';
@@ -17,9 +18,18 @@ export interface AddOptions extends Signature {
   nextActions?: string[];
   resolves?: string[];
   supersedes?: string[];
+  /** 0, the most urgent, to 4. The default is 2. */
+  priority?: number;
   allowCustomType?: boolean;
   /** Also write HANDOFF.md. */
   render?: boolean;
+}
+
+export interface AddResult extends AppendedEvent {
+  /** What closing this branch's context has put out of sight. */
+  hidden: Item[];
+  /** The event that holds the next actions which came with a close. */
+  afterwards?: AppendedEvent | undefined;
 }
 
 function withoutBlanks(values: readonly string[] = []): string[] | undefined {
@@ -32,9 +42,11 @@ function unlessBlank(text: string | undefined): string | undefined {
 }
 
 /** Appends one event, after `init` if there is no journal yet. */
-export async function add(repo: Repository, options: AddOptions): Promise<AppendedEvent> {
+export async function add(repo: Repository, options: AddOptions): Promise<AddResult> {
   repo.refuseIfReadOnly();
-  const { type, summary, contextStatus } = options;
+  const { type, summary, contextStatus, priority } = options;
+  if (priority !== undefined && !PRIORITIES.includes(priority))
+    throw new UsageError(`--priority takes 0 (the most urgent) to 4, not ${priority}`);
   if (!EVENT_TYPES.includes(type) && !options.allowCustomType) {
     throw new UsageError(
       `unknown type "${type}"; use one of ${EVENT_TYPES.join(', ')}, or pass --allow-custom-type`,
@@ -56,7 +68,8 @@ export async function add(repo: Repository, options: AddOptions): Promise<Append
     next_actions: withoutBlanks(options.nextActions),
     resolves: withoutBlanks(options.resolves),
     supersedes: withoutBlanks(options.supersedes),
+    priority,
   };
-  const [appended] = await appendEvents(repo, [draft], { render: options.render });
-  return appended as AppendedEvent;
+  const { appended, hidden } = await appendEvents(repo, [draft], { render: options.render });
+  return { ...(appended[0] as AppendedEvent), hidden, afterwards: appended[1] };
 }

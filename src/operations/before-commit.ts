@@ -19,6 +19,7 @@ import type { Repository } from '../repo/repository.js';
 import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { readCondensedJournal } from '../store/read-journal.js';
+import { worthMentioning } from '../store/warnings.js';
 
 export interface CommitDecision {
   /** The faults that stop the commit. */
@@ -72,7 +73,7 @@ export async function beforeCommit(repo: Repository, tree: string): Promise<Comm
   ]);
 
   const { errors, warnings } = await checkStagedCommit(repo, journal, parents, edits);
-  repo.listener.warn(warnings);
+  repo.listener.warn(worthMentioning(repo, warnings));
   const mayWrite = errors.length === 0 && !repo.isReadOnly && (await hasHandoffFolder(index));
   if (!mayWrite) return { errors, isComplete: false };
 

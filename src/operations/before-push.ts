@@ -7,6 +7,7 @@ import { remotesFor } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { uncommittedEventFiles } from '../repo/working-tree.js';
+import { worthMentioning } from '../store/warnings.js';
 
 /** One ref that a push sets. An id is undefined for a side that has no such ref. */
 export interface RefUpdate {
@@ -82,7 +83,8 @@ export async function beforePush(
     if (branch && isUnfetched && (await hasJournal(repo, tip))) unfetched.push(branch);
     if (checked.has(`${tip} ${remoteTip}`)) continue;
     checked.add(`${tip} ${remoteTip}`);
-    verdicts.push({ ref, ...(await checkRange(repo, rangeOf(remotes, branch, tip, remoteTip))) });
+    const { errors, warnings } = await checkRange(repo, rangeOf(remotes, branch, tip, remoteTip));
+    verdicts.push({ ref, errors, warnings: worthMentioning(repo, warnings) });
   }
   return { verdicts, unfetched, uncommittedEvents: await leftBehind };
 }

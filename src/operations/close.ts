@@ -1,65 +1,128 @@
-import { livingContexts } from '../branches/living-contexts.js';
+import { goneContexts } from '../branches/gone-contexts.js';
+import { eventsOf, type JournalView, readView } from '../branches/view.js';
 import { Refusal, UsageError } from '../core/errors.js';
-import { listSome } from '../core/text.js';
-import { CLOSING_CONTEXT_STATUSES, positionFor } from '../journal/event.js';
+import { listSome, plural } from '../core/text.js';
+import { targetOf } from '../journal/entry.js';
+import { CLOSING_CONTEXT_STATUSES, type EventDraft, positionFor } from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
-import { type Item, reduceState } from '../journal/state.js';
-import { appendEvents } from '../recording/append.js';
+import { hiddenItems, type Item, unfinishedItems } from '../journal/state.js';
+import { appendToJournal } from '../recording/append.js';
+import { carriedDrafts, isWorthCarrying } from '../recording/carry.js';
+import { lastingPosition } from '../recording/closing.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
 import { currentPosition } from '../repo/head.js';
+import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
-import { workingSnapshot } from '../repo/working-tree.js';
-import { readCondensedJournal } from '../store/read-journal.js';
 import { oneOf } from './options.js';
 
 export interface CloseOptions extends Signature {
   branch?: string;
-  /** In place of `branch`: every context whose branch or worktree is gone. */
+  /** In place of `branch`: every context whose branch is gone or was squash-merged. */
   gone?: boolean;
   /** `closed`, `merged` or `abandoned`. */
   as?: string;
+  /** Record the unfinished blockers, todos and next actions again on this branch, even from a context that is closed already. */
+  carry?: boolean;
 }
 
 export interface CloseResult {
   status: string;
   closed: string[];
+  /** What is unfinished and now out of sight, blockers first. */
   hidden: Item[];
+  carried: Item[];
 }
 
-/** Closes other branches' contexts, which hides their work, blockers and actions. */
-export async function close(repo: Repository, options: CloseOptions): Promise<CloseResult> {
-  repo.refuseIfReadOnly();
-  const { branch, gone = false } = options;
-  if (gone === (branch !== undefined))
-    throw new UsageError('close takes either a branch or --gone');
-  const status = oneOf('as', options.as ?? 'closed', CLOSING_CONTEXT_STATUSES);
-  const agent = signatureOf(repo, options);
-  const journal = await readCondensedJournal(repo, await workingSnapshot(repo));
-  refuseInvalid(journal, 'nothing was closed');
-  const state = reduceState(journal.keptEntries);
-  const open = state.contexts.map((item) => item.context).filter(positionFor);
-  if (branch !== undefined && !open.includes(branch))
-    throw new Refusal(
-      `"${branch}" is no open context here; the open ones are: ${listSome(open, 8) || 'none'}`,
-    );
-  const living = gone ? await livingContexts(repo, journal.options.trunk) : undefined;
-  const closed = open.filter((context) => (living ? !living.has(context) : context === branch));
-  if (closed.length === 0) return { status, closed, hidden: [] };
+/** The contexts that are meant. With `carry`, those that only have hidden items left count too. */
+async function chooseContexts(
+  repo: Repository,
+  view: JournalView,
+  { branch, carry }: CloseOptions,
+): Promise<string[]> {
+  const items = [
+    ...view.state.contexts,
+    ...(carry ? hiddenItems(view.state).filter(isWorthCarrying) : []),
+  ];
+  const candidates = [...new Set(items.map(({ context }) => context))].filter(positionFor);
+  if (branch === undefined) return goneContexts(repo, view, candidates);
+  const named = [branch, branch.replace(/^[^/]+\//, '')].find((name) => candidates.includes(name));
+  const isRemoteBranch = view.tips.some(({ ref }) => ref === `refs/remotes/${branch}`);
+  if (named && (named === branch || isRemoteBranch)) return [named];
+  throw new Refusal(
+    `"${branch}" is no open context here; the open ones are: ${listSome(candidates, 8) || 'none'}`,
+  );
+}
 
+/** The helper needs one event in each context. Of many, only the last shows among the recent events, and speaks for all. */
+async function closingDrafts(
+  repo: Repository,
+  contexts: readonly string[],
+  status: string,
+  agent: EventDraft['agent'],
+): Promise<EventDraft[]> {
   const { commit, worktree } = (await currentPosition(repo)) ?? {};
-  await appendEvents(
-    repo,
-    closed.map((context) => ({
+  return contexts.map((context, index) => {
+    const isLast = index === contexts.length - 1;
+    const others =
+      isLast && index > 0
+        ? `, with ${plural(index, 'other')}: ${listSome(contexts.slice(0, index))}`
+        : '';
+    return {
       type: 'status',
-      summary: `Context ${context} is ${status}`,
+      summary: `Context ${context} is ${status}${others}`,
       agent,
       context_status: status,
       git: { commit, worktree, ...positionFor(context) },
-    })),
+      routine: isLast ? undefined : true,
+    };
+  });
+}
+
+async function carryingDrafts(
+  repo: Repository,
+  view: JournalView,
+  items: readonly Item[],
+  contexts: ReadonlySet<string>,
+  agent: EventDraft['agent'],
+): Promise<EventDraft[]> {
+  const ids = new Set(items.map(({ ref }) => targetOf(ref)));
+  const events = await eventsOf(
+    view.opened.snapshot,
+    view.foreign,
+    view.entries.filter(({ id }) => ids.has(id)),
   );
-  const names = new Set(closed);
-  const hidden = [...state.blockers, ...state.actions, ...state.work].filter((item) =>
-    names.has(item.context),
-  );
-  return { status, closed, hidden };
+  // If this very branch is being closed, they must go where that does not hide them.
+  const git = contexts.has(view.context)
+    ? await lastingPosition(repo, await currentPosition(repo), view.journal.options.trunk)
+    : undefined;
+  return carriedDrafts(items, events, agent).map((draft) => ({ ...draft, git, routine: true }));
+}
+
+/** Closes branches' contexts, which hides their work, blockers and actions unless they are carried over. */
+export async function close(repo: Repository, options: CloseOptions): Promise<CloseResult> {
+  repo.refuseIfReadOnly();
+  if (Boolean(options.gone) === (options.branch !== undefined))
+    throw new UsageError('close takes either a branch or --gone');
+  const status = oneOf('as', options.as ?? 'closed', CLOSING_CONTEXT_STATUSES);
+  const agent = signatureOf(repo, options);
+  return withWriteLock(repo, async (locked) => {
+    const view = await readView(locked, { all: true });
+    refuseInvalid(view.journal, 'nothing was closed');
+    const contexts = new Set(await chooseContexts(locked, view, options));
+    if (contexts.size === 0) return { status, closed: [], hidden: [], carried: [] };
+
+    const closed = view.state.contexts
+      .map(({ context }) => context)
+      .filter((context) => contexts.has(context));
+    const unfinished = [...unfinishedItems(view.state), ...hiddenItems(view.state)].filter(
+      ({ context }) => contexts.has(context),
+    );
+    const carried = options.carry ? unfinished.filter(isWorthCarrying) : [];
+    const drafts = [
+      ...(await carryingDrafts(locked, view, carried, contexts, agent)),
+      ...(await closingDrafts(locked, closed, status, agent)),
+    ];
+    const { hidden } = await appendToJournal(locked, view, drafts);
+    return { status, closed, hidden, carried };
+  });
 }

@@ -1,3 +1,6 @@
+import { countBy, subtract } from '../core/collections.js';
+import { splitPath } from '../core/layout.js';
+import type { CondensedJournal } from '../journal/journal.js';
 import { UsageError } from '../core/errors.js';
 import { isInvalid } from '../core/findings.js';
 import { diffStates, type StateDiff } from '../journal/diff.js';
@@ -6,7 +9,7 @@ import { mergeBases } from '../repo/commits.js';
 import { requireRevision } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { snapshotAt } from '../repo/working-tree.js';
-import { readCompleteJournal } from '../store/read-journal.js';
+import { assembleJournal, type OpenedJournal, openJournal } from '../store/read-journal.js';
 
 export interface DiffOptions {
   /** A revision, or a range as for `git diff`: `A...B` starts where the two parted. */
@@ -28,14 +31,43 @@ async function endsOf(repo: Repository, options: DiffOptions): Promise<DiffOptio
   return { from: fork, to };
 }
 
-async function stateAt(repo: Repository, revision: string | undefined): Promise<State> {
-  const journal = await readCompleteJournal(repo, await snapshotAt(repo, revision));
-  repo.listener.warn(journal.findings.filter(isInvalid));
-  return reduceState(journal.entries);
+/** The folders whose events differ between the two, or that only one has. */
+function changedFolders(a: OpenedJournal, b: OpenedJournal): Set<string> {
+  const contentsOf = ({ digests }: OpenedJournal): string[] =>
+    digests.map(({ checksum, folder }) => `${checksum} ${folder}`);
+  const differing = [
+    ...subtract(contentsOf(a), contentsOf(b)),
+    ...subtract(contentsOf(b), contentsOf(a)),
+  ];
+  return new Set(differing.map((content) => content.slice(content.indexOf(' ') + 1)));
 }
 
-/** What opened and closed between two revisions. */
+/** The folders that a journal has read beyond their digests. */
+function foldersReadWhole({ digests }: OpenedJournal, { keptEntries }: CondensedJournal): string[] {
+  const counts = countBy(keptEntries, ({ path }) => splitPath(path)[0]);
+  return digests
+    .filter(({ folder, entries }) => (counts.get(folder) ?? 0) > entries.length)
+    .map(({ folder }) => folder);
+}
+
+/** What opened and closed between two revisions, and what a closed context hid. */
 export async function diff(repo: Repository, options: DiffOptions): Promise<StateDiff> {
   const { from, to } = await endsOf(repo, options);
-  return diffStates(await stateAt(repo, from), await stateAt(repo, to), LISTS);
+  const before = await openJournal(repo, await snapshotAt(repo, from));
+  const after = await openJournal(repo, await snapshotAt(repo, to));
+  // A digest leaves older validations out. They cancel out as long as both sides read the same folders whole.
+  const wholeFolders = changedFolders(before, after);
+  const assembleBoth = (): Promise<CondensedJournal[]> =>
+    Promise.all([before, after].map((opened) => assembleJournal(opened, { wholeFolders })));
+  let journals = await assembleBoth();
+  const alsoRead = [before, after].flatMap((opened, index) =>
+    foldersReadWhole(opened, journals[index] as CondensedJournal),
+  );
+  if (alsoRead.some((folder) => !wholeFolders.has(folder))) {
+    for (const folder of alsoRead) wholeFolders.add(folder);
+    journals = await assembleBoth();
+  }
+  repo.listener.warn(journals.flatMap(({ findings }) => findings.filter(isInvalid)));
+  const [was, is] = journals.map(({ keptEntries }) => reduceState(keptEntries)) as [State, State];
+  return diffStates(was, is, LISTS);
 }

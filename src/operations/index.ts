@@ -16,3 +16,7 @@ export * from './sync.js';
 export * from './tail.js';
 export * from './uninstall.js';
 export * from './validate.js';
+export * from './brief.js';
+export * from './claim.js';
+export * from './search.js';
+export * from './show.js';

@@ -7,6 +7,7 @@ import { handoffMarkdown } from '../render/markdown.js';
 import type { Repository } from '../repo/repository.js';
 import { renderIsUntracked } from '../repo/working-tree.js';
 import { readCondensedJournal } from '../store/read-journal.js';
+import { worthMentioning } from '../store/warnings.js';
 
 /** Without `text` the file is left to git's text merge: because of `obstacle`, or because it is not ours. */
 export interface HandoffMerge {
@@ -34,7 +35,7 @@ export async function mergeHandoff(repo: Repository, call: DriverCall): Promise<
   if (!journal) return { obstacle: 'cannot tell which commits are being merged' };
   const eventsAreIgnored = journal.events === 0 && (await renderIsUntracked(repo));
   if (!journal.exists || eventsAreIgnored) return {};
-  repo.listener.warn(faultsOf(journal));
+  repo.listener.warn(worthMentioning(repo, faultsOf(journal)));
   if (!isValid(journal)) return { obstacle: 'the merged journal has faults to mend first' };
   for (const side of [ours, theirs]) await rescueEdits(repo, side);
   return { text: handoffMarkdown(journal) };

@@ -1,5 +1,8 @@
 // Checks of option values that several operations share. Each is named by its flag.
+import { relative, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
+import { normalPath } from '../journal/matching.js';
+import type { Repository } from '../repo/repository.js';
 
 export function oneOf<Choice extends string>(
   flag: string,
@@ -13,6 +16,13 @@ export function oneOf<Choice extends string>(
 }
 
 export function checkCount(flag: string, count: number | undefined): void {
-  if (count === undefined || (Number.isInteger(count) && count > 0)) return;
-  throw new UsageError(`--${flag} takes a whole number above 0, not "${count}"`);
+  if (count === undefined || (Number.isInteger(count) && count >= 0)) return;
+  throw new UsageError(`--${flag} takes a whole number, not "${count}"`);
+}
+
+/** A path that a user typed may be meant from the top, as events name them, or from the folder where the user stands. */
+export function pathsMeantBy(repo: Repository, typed: string): string[] {
+  const fromHere = relative(repo.root, resolve(repo.callerFolder, typed));
+  const isOnlyFromHere = /^\.\.?(?:[/\\]|$)/.test(typed);
+  return [...new Set((isOnlyFromHere ? [fromHere] : [typed, fromHere]).map(normalPath))];
 }

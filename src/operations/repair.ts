@@ -51,6 +51,15 @@ async function mendJournal(
   ];
 }
 
+/** Its usual fix is to run `repair`, which has just failed. */
+function withLastResort(finding: Finding): Finding {
+  if (finding.rule !== 'unknown-reference') return finding;
+  return {
+    ...finding,
+    fix: 'nothing in this clone has it, so `git fetch` its branch, or take the reference out of the line',
+  };
+}
+
 /** Finishes a merge that stopped on our files, and mends what needs no judgement. */
 export function repair(repo: Repository): Promise<RepairResult> {
   return withWriteLock(repo, async (locked) => {
@@ -64,6 +73,12 @@ export function repair(repo: Repository): Promise<RepairResult> {
     if (mayRender && (await refreshIfPossible(locked, journal)))
       mended.push(`rendered ${HANDOFF_FILE}`);
     const otherConflicts = conflicted.filter((path) => !isOurs(path));
-    return { resolved, mended, undecided, otherConflicts, findings: faultsOf(journal) };
+    return {
+      resolved,
+      mended,
+      undecided,
+      otherConflicts,
+      findings: faultsOf(journal).map(withLastResort),
+    };
   });
 }

@@ -1,21 +1,16 @@
-import { withEventsFromElsewhere } from '../branches/events-elsewhere.js';
+import { readView } from '../branches/view.js';
 import type { Finding } from '../core/findings.js';
-import type { Snapshot } from '../core/snapshot.js';
-import { contextOf } from '../journal/event.js';
-import { asCondensed, type CondensedJournal, faultsOf } from '../journal/journal.js';
+import { faultsOf } from '../journal/journal.js';
 import { type Overlap, overlapsIn } from '../journal/overlap.js';
-import { reduceState, type State } from '../journal/state.js';
-import { currentPosition } from '../repo/head.js';
+import type { State } from '../journal/state.js';
 import type { Repository } from '../repo/repository.js';
-import { snapshotAt } from '../repo/working-tree.js';
-import { readCompleteJournal, readCondensedJournal } from '../store/read-journal.js';
 
 export interface StatusOptions {
   /** Read a commit instead of the working tree. */
   rev?: string;
-  /** Add the events of unmerged branches and of sibling worktrees. */
+  /** Add the events of unmerged local and fetched branches, and of sibling worktrees. */
   all?: boolean;
-  /** Only count the older validations, which is much quicker. */
+  /** Only count the older validations, which is quicker. */
   fewValidations?: boolean;
 }
 
@@ -31,30 +26,23 @@ export interface Status extends State {
   findings: Finding[];
 }
 
-async function readFor(
-  repo: Repository,
-  snapshot: Snapshot,
-  { all, fewValidations }: StatusOptions,
-): Promise<CondensedJournal> {
-  if (fewValidations && !all) return readCondensedJournal(repo, snapshot);
-  const journal = await readCompleteJournal(repo, snapshot);
-  const entries = all
-    ? await withEventsFromElsewhere(repo, snapshot, journal.entries)
-    : journal.entries;
-  return asCondensed({ ...journal, entries, events: entries.length });
-}
-
 /** What is open. A journal with faults gives what could be read, and the faults in `findings`. */
-export async function status(repo: Repository, options: StatusOptions = {}): Promise<Status> {
-  const journal = await readFor(repo, await snapshotAt(repo, options.rev), options);
-  const state = reduceState(journal.keptEntries);
+export async function status(
+  repo: Repository,
+  { rev, all, fewValidations }: StatusOptions = {},
+): Promise<Status> {
+  const { journal, foreign, state, context } = await readView(repo, {
+    rev,
+    all,
+    allValidations: !fewValidations,
+  });
   return {
-    exists: journal.exists || journal.events > 0,
-    events: journal.events,
-    context: contextOf(await currentPosition(repo)),
+    exists: journal.exists || foreign.size > 0,
+    events: journal.events + foreign.size,
+    context,
     ...state,
     omittedValidations: journal.omittedValidations,
-    overlaps: options.all ? overlapsIn(state) : undefined,
+    overlaps: all ? overlapsIn(state) : undefined,
     findings: faultsOf(journal),
   };
 }

@@ -1,162 +1,217 @@
+// Checks new events against the journal, and appends them. A refusal leaves everything as it was.
 import { randomBytes } from 'node:crypto';
 import { groupBy } from '../core/collections.js';
-import { Refusal } from '../core/errors.js';
+import { FaultsError, UsageError } from '../core/errors.js';
+import { describeProblem, isInvalid } from '../core/findings.js';
 import { HANDOFF_FILE } from '../core/layout.js';
-import { overlay } from '../core/overlay.js';
-import type { Snapshot } from '../core/snapshot.js';
-import { rawLinesOf, withLines } from '../core/text.js';
+import { listSome, plural } from '../core/text.js';
+import { refuseHandWritten, writeHandoff } from '../handoff-file/write.js';
 import { checkEvent } from '../journal/check-event.js';
-import { entryOf } from '../journal/entry.js';
+import type { Entry } from '../journal/entry.js';
 import {
   type AppendedEvent,
+  contextOf,
   type EventDraft,
-  type GitPosition,
   type JournalEvent,
   serializeEvent,
 } from '../journal/event.js';
-import { batchChooser } from './choose-batch.js';
-import { matchSessions } from '../journal/sessions.js';
-import { reduceState } from '../journal/state.js';
-import { formatInstant, instantOf } from '../journal/timestamp.js';
-import { readConfig } from '../store/read-config.js';
-import { describeProblem, isInvalid } from '../core/findings.js';
-import { refuseInvalid } from '../journal/journal.js';
-import { defaultBranches } from '../repo/refs.js';
-import { readCompleteJournal, readCondensedJournal } from '../store/read-journal.js';
+import { type CondensedJournal, refuseInvalid } from '../journal/journal.js';
+import { parseBatch } from '../journal/parse.js';
+import { valuesForHelper } from '../journal/python-helper.js';
+import { applyReferences } from '../journal/references.js';
+import { hiddenItems, type Item, reduceState } from '../journal/state.js';
+import { formatInstant } from '../journal/timestamp.js';
 import { handoffMarkdown } from '../render/markdown.js';
+import { currentPosition, isOffTrunk, isPositionShared } from '../repo/head.js';
 import { appendLines } from '../repo/line-files.js';
-import { currentPosition, isPositionShared } from '../repo/head.js';
-import { withWriteLock } from '../repo/lock.js';
+import { type LockedRepository, withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { describeSecret, findSecrets, unescapeJson } from '../secrets/scan.js';
-import { refuseHandWritten, writeHandoff } from '../handoff-file/write.js';
+import {
+  assembleJournal,
+  type OpenedJournal,
+  openJournal,
+  readCondensedJournal,
+} from '../store/read-journal.js';
+import { batchChooser } from './choose-batch.js';
+import { closesContext, refuseClosingDefaultBranch, withActionsForAfterwards } from './closing.js';
+import { writeCopies } from './copy-in.js';
+import { nameTwins, nameWhatSessionEnds } from './implied-closings.js';
+import { type KnownJournal, resolveReferences } from './references.js';
 import { initJournal } from './starter-files.js';
 
-let lastInstant = 0;
+export interface Recorded {
+  appended: AppendedEvent[];
+  /** The unfinished items that the new events have put out of sight, by closing their context. */
+  hidden: Item[];
+}
 
-function stamp(draft: EventDraft, position: GitPosition | undefined, now: Date): JournalEvent {
-  // Events written within one millisecond keep their order.
-  lastInstant = Math.max(now.getTime() * 1000, lastInstant + 1);
-  const filled = {
-    v: 1,
-    id: randomBytes(16).toString('hex'),
-    ts: formatInstant(lastInstant),
-  } as const;
-  const checked = checkEvent(
-    JSON.parse(JSON.stringify({ ...filled, ...draft, git: draft.git ?? position, ...filled })),
-  );
+/** A clock that is further ahead than this is broken, and must not drag ours along. */
+const MAX_CLOCK_LEAD = 60 * 60 * 1e6;
+
+/** Returns the function that gives a new event its time: now, but after every event of its context, and after the one before. */
+function timeGiver(now: Date, entries: readonly Entry[]): (context: string) => number {
+  let previous = now.getTime() * 1000 - 1;
+  const notBefore = previous;
+  const ahead = entries.filter(({ time }) => time > notBefore && time < notBefore + MAX_CLOCK_LEAD);
+  return (context) => {
+    const times = ahead.filter((entry) => entry.context === context).map(({ time }) => time);
+    previous = Math.max(previous, ...times) + 1;
+    return previous;
+  };
+}
+
+function stamp(draft: EventDraft, time: number): JournalEvent {
+  const filled = { v: 1, id: randomBytes(16).toString('hex'), ts: formatInstant(time) };
+  // The filled fields come first, and cannot be overridden. The round trip drops what is undefined.
+  const line = JSON.stringify({ ...filled, ...draft, ...filled });
+  const checked = checkEvent(JSON.parse(line));
   if ('faults' in checked)
-    throw new Refusal(`the event was not added: ${checked.faults.join('; ')}`);
-  if (!checked.event.agent?.name) throw new Refusal('the event was not added: it names no agent');
-  return checked.event;
+    throw new UsageError(`the event was not added: ${checked.faults.join('; ')}`);
+  const { event } = checked;
+  if (!event.agent?.name) throw new UsageError('the event was not added: it names no agent');
+  if (event.context_status) event.context_status = event.context_status.toLowerCase();
+  const [blank] = valuesForHelper(event, line);
+  if (blank)
+    throw new UsageError(`the event was not added: ${blank.path.join('.')} must not be blank`);
+  return event;
 }
 
-/** Writes down what the event closes by implication, so that the Python helper and other branches read it the same way. */
-async function nameImpliedTargets(
-  repo: Repository,
-  snapshot: Snapshot,
-  event: JournalEvent,
+async function refuseSecrets(
+  drafts: readonly EventDraft[],
+  allowed: string[] | undefined,
 ): Promise<void> {
-  const refs = [...(event.resolves ?? []), ...(event.supersedes ?? [])];
-  const closesAction = refs.some((ref) => ref.includes('#'));
-  if (!closesAction && event.type !== 'session_end') return;
-  const mayNameStart = refs.length > 0 && event.type === 'session_end';
-  const entries = mayNameStart
-    ? (await readCompleteJournal(repo, snapshot)).entries
-    : (await readCondensedJournal(repo, snapshot)).keptEntries;
-  const twins = new Map(
-    closesAction ? reduceState(entries).actions.map((item) => [item.ref, item.twins ?? []]) : [],
+  const [secret] = await findSecrets(
+    drafts.map((draft) => unescapeJson(JSON.stringify(draft))),
+    allowed,
   );
-  for (const field of ['resolves', 'supersedes'] as const)
-    event[field] &&= [...new Set(event[field].flatMap((ref) => [ref, ...(twins.get(ref) ?? [])]))];
-  if (
-    event.type !== 'session_end' ||
-    entries.some((entry) => entry.type === 'session_start' && refs.includes(entry.id))
-  )
-    return;
-  const end = entryOf(event, instantOf(event.ts) ?? 0, '', 0);
-  for (const [start, itsEnd] of matchSessions([...entries, end]))
-    if (itsEnd === end) event.resolves = [...(event.resolves ?? []), start.id];
+  if (secret)
+    throw new FaultsError(
+      `the event was not added: it holds ${describeProblem(describeSecret(secret))}`,
+    );
 }
 
-async function refuseMergedDefaultBranch(
+/** Reads the events back as the journal will, with its limits and the repository's own schema. */
+async function entriesOrRefusal(
+  { reader }: OpenedJournal,
+  events: readonly JournalEvent[],
+): Promise<Entry[]> {
+  const bytes = Buffer.from(events.map(serializeEvent).join('\n'));
+  const { entries, findings } = parseBatch('', bytes, await reader.rules.ownSchema?.validator());
+  const faults = findings.filter(isInvalid).map(({ message }) => message);
+  if (faults.length > 0) throw new FaultsError(`the event was not added: ${faults.join('; ')}`);
+  return entries;
+}
+
+function newlyHidden(before: readonly Entry[], added: readonly Entry[]): Item[] {
+  const wereHidden = new Set(hiddenItems(reduceState(before)).map(({ ref }) => ref));
+  const after = reduceState(applyReferences([...before, ...added]).entries);
+  return hiddenItems(after).filter(({ ref }) => !wereHidden.has(ref));
+}
+
+async function completeDrafts(
   repo: Repository,
-  { context_status: status, git }: JournalEvent,
-  trunk: string | undefined,
+  given: readonly EventDraft[],
+  { options }: CondensedJournal,
+): Promise<EventDraft[]> {
+  const position = await currentPosition(repo);
+  const placed = given.map((draft) => ({ ...draft, git: draft.git ?? position }));
+  await refuseSecrets(given, options.allowSecrets);
+  await refuseClosingDefaultBranch(repo, placed, options.trunk);
+  const drafts: EventDraft[] = [];
+  for (const draft of placed)
+    drafts.push(...(await withActionsForAfterwards(repo, draft, options.trunk)));
+  return drafts;
+}
+
+async function writeEvents(
+  repo: LockedRepository,
+  { opened, journal }: KnownJournal,
+  events: readonly JournalEvent[],
+): Promise<AppendedEvent[]> {
+  const pathFor = batchChooser(repo, async () =>
+    isPositionShared(repo, await currentPosition(repo), journal.options.trunk),
+  );
+  const appended: AppendedEvent[] = [];
+  for (const event of events) appended.push({ path: await pathFor(event), event });
+  for (const [path, inFile] of groupBy(appended, (each) => each.path)) {
+    await appendLines(
+      repo,
+      path,
+      await opened.snapshot.read(path),
+      inFile.map(({ event }) => serializeEvent(event)),
+    );
+  }
+  return appended;
+}
+
+/** For a caller that has read the journal under the lock. */
+export async function appendToJournal(
+  repo: LockedRepository,
+  known: KnownJournal,
+  given: readonly EventDraft[],
+): Promise<Recorded> {
+  const { opened, journal } = known;
+  refuseInvalid(journal, 'the event was not added');
+  const drafts = await completeDrafts(repo, given, journal);
+  const seen = known.entries ?? journal.keptEntries;
+  const timeFor = timeGiver(repo.now(), seen);
+  const events = drafts.map((draft) => stamp(draft, timeFor(contextOf(draft.git))));
+
+  const { copies, namingStart } = await resolveReferences(known, events);
+  const copied = copies.flatMap((copy) => copy.events.map(({ entry }) => entry));
+  const entries =
+    copied.length > 0
+      ? applyReferences([...journal.keptEntries, ...copied]).entries
+      : journal.keptEntries;
+  nameTwins(events, entries);
+  for (const event of events.filter(({ type }) => type === 'session_end')) {
+    await nameWhatSessionEnds(repo, event, entries, namingStart.has(event));
+  }
+  const added = await entriesOrRefusal(opened, events);
+
+  if (!opened.config.exists) await initJournal(repo);
+  const copiedIn = await writeCopies(repo, opened.snapshot, copies);
+  if (copiedIn.length > 0)
+    repo.listener.note(
+      `copied in ${plural(copiedIn.length, 'event')} from ${listSome([...new Set(copies.map(({ source }) => source))])}, which references here need`,
+    );
+  const appended = await writeEvents(repo, known, events);
+  return {
+    appended,
+    hidden: drafts.some(closesContext) ? newlyHidden(known.entries ?? entries, added) : [],
+  };
+}
+
+/** Off the trunk a changed HANDOFF.md would only stop the next pull. */
+async function renderAfterwards(
+  repo: LockedRepository,
+  { options }: CondensedJournal,
 ): Promise<void> {
-  if (
-    status?.toLowerCase() !== 'merged' ||
-    !git?.branch ||
-    !(await defaultBranches(repo, trunk)).includes(git.branch)
-  )
+  if (await isOffTrunk(repo, options.trunk)) {
+    repo.listener.note(
+      `${HANDOFF_FILE} is rendered on ${options.trunk} only; \`git handoff status\` has this branch's state`,
+    );
     return;
-  throw new Refusal(
-    `this would mark ${git.branch} itself as merged and hide its open items; to close a merged branch, run \`git handoff close <branch> --as merged\``,
+  }
+  await writeHandoff(
+    repo,
+    handoffMarkdown(await readCondensedJournal(repo, await workingSnapshot(repo))),
   );
 }
 
-/** Checks the events against the journal that they would make, then appends them. A refusal leaves everything as it was. */
-export async function appendEvents(
+export function appendEvents(
   repo: Repository,
   drafts: readonly EventDraft[],
   { render = false } = {},
-): Promise<AppendedEvent[]> {
-  const position = await currentPosition(repo);
+): Promise<Recorded> {
   return withWriteLock(repo, async (locked) => {
-    const snapshot = await workingSnapshot(repo);
-    const config = await readConfig(snapshot);
-    const [secret] = await findSecrets(
-      drafts.map((draft) => unescapeJson(JSON.stringify(draft))),
-      config.options.allowSecrets,
-    );
-    if (secret)
-      throw new Refusal(
-        `the event was not added: it holds ${describeProblem(describeSecret(secret))}`,
-        'faults',
-      );
-    const pathFor = batchChooser(snapshot, () =>
-      isPositionShared(repo, position, config.options.trunk),
-    );
-    const appended: AppendedEvent[] = [];
-    for (const draft of drafts) {
-      const event = stamp(draft, position, repo.now());
-      await refuseMergedDefaultBranch(repo, event, config.options.trunk);
-      await nameImpliedTargets(repo, snapshot, event);
-      appended.push({ path: await pathFor(event), event });
-    }
-
-    const batches = await Promise.all(
-      [...groupBy(appended, ({ path }) => path)].map(async ([path, inFile]) => ({
-        path,
-        existing: await snapshot.read(path),
-        lines: inFile.map(({ event }) => serializeEvent(event)),
-      })),
-    );
-    const journal = await readCondensedJournal(
-      repo,
-      overlay(
-        snapshot,
-        new Map(batches.map(({ path, existing, lines }) => [path, withLines(existing, lines)])),
-      ),
-    );
-    const oldLength = new Map(
-      batches.map(({ path, existing }) => [path, rawLinesOf(existing).length]),
-    );
-    const own = journal.findings.filter(
-      ({ rule, path, line }) => rule !== 'advice' && line > (oldLength.get(path) ?? Infinity),
-    );
-    if (own.length > 0)
-      throw new Refusal(
-        `the event was not added: ${own.map((finding) => (isInvalid(finding) ? finding.message : describeProblem(finding))).join('; ')}`,
-      );
-    refuseInvalid(journal, 'the event was not added');
-    if (render) refuseHandWritten(await snapshot.read(HANDOFF_FILE));
-
-    if (!config.exists) await initJournal(locked);
-    for (const { path, existing, lines } of batches)
-      await appendLines(locked, path, existing, lines);
-    if (render) await writeHandoff(repo, handoffMarkdown(journal));
-    return appended;
+    const opened = await openJournal(locked, await workingSnapshot(locked));
+    const journal = await assembleJournal(opened);
+    if (render) refuseHandWritten(await opened.snapshot.read(HANDOFF_FILE));
+    const recorded = await appendToJournal(locked, { opened, journal }, drafts);
+    if (render) await renderAfterwards(locked, journal);
+    return recorded;
   });
 }

@@ -1,33 +1,52 @@
 import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { memoize } from '../core/collections.js';
+import { STATE_FILES } from '../core/hook-table.js';
 import { splitPath } from '../core/layout.js';
-import type { Snapshot } from '../core/snapshot.js';
 import type { JournalEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
+import { statOf, unlessMissing } from '../repo/files.js';
+import { remembered } from '../repo/remembered.js';
+import type { Repository } from '../repo/repository.js';
+import { siblingRoots } from '../repo/worktrees.js';
+
+/** If either copy of a file that two branches have were to grow, a host could not merge them. */
+function isAlsoElsewhere(repo: Repository, path: string): boolean {
+  if (remembered(repo, STATE_FILES.copied).has(path)) return true;
+  return siblingRoots(repo).some((root) => statOf(join(root, path)));
+}
 
 /**
  * Returns the function that gives each new event its file. Where two clones could choose one name,
  * and so stop each other's pull or merge, a new file gets a random suffix.
  */
 export function batchChooser(
-  working: Snapshot,
+  repo: Repository,
   isShared: () => Promise<boolean>,
 ): (event: JournalEvent) => Promise<string> {
   const chosen = new Map<string, Promise<string>>();
+  const namesByFolder = new Map<string, string[]>();
   let needsSuffix: Promise<boolean> | undefined;
 
   async function choose(plainPath: string): Promise<string> {
     const [folder, plainName] = splitPath(plainPath);
     const stem = plainName.replace(/\.jsonl$/, '-');
-    // The name holds the commit that HEAD is, so a file that has it was written since that commit.
-    const begun = (await working.list(folder)).find(
-      ({ name }) => name.startsWith(stem) && /^[0-9a-f]{6}\.jsonl$/.test(name.slice(stem.length)),
+    const hasSuffix = (name: string): boolean =>
+      name.startsWith(stem) && /^[0-9a-f]{6}\.jsonl$/.test(name.slice(stem.length));
+    const names = memoize(
+      namesByFolder,
+      folder,
+      () => unlessMissing(() => readdirSync(join(repo.root, folder))) ?? [],
     );
-    if (begun) return `${folder}/${begun.name}`;
+    // The name holds the commit that HEAD is, so a file that has it was written since that commit.
+    const begun = names
+      .filter(hasSuffix)
+      .find((name) => !isAlsoElsewhere(repo, `${folder}/${name}`));
+    if (begun) return `${folder}/${begun}`;
     needsSuffix ??= isShared();
-    return (await needsSuffix)
-      ? `${folder}/${stem}${randomBytes(3).toString('hex')}.jsonl`
-      : plainPath;
+    const isPlainFree = !(await needsSuffix) && !isAlsoElsewhere(repo, plainPath);
+    return isPlainFree ? plainPath : `${folder}/${stem}${randomBytes(3).toString('hex')}.jsonl`;
   }
 
   return (event) => {

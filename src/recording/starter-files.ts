@@ -13,7 +13,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { sameBytes, textOf } from '../core/text.js';
 import { DEFAULT_CONFIG, isRecord } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
-import { EVENT_SCHEMA } from '../journal/schema.js';
+import { PUBLISHED_SCHEMA } from '../journal/schema.js';
 import { HAND_WRITTEN } from '../handoff-file/staleness.js';
 import { isValid } from '../journal/journal.js';
 import { readCondensedJournal } from '../store/read-journal.js';
@@ -37,7 +37,7 @@ export async function starterFiles(
   const config = jsonValueOf(textOf(await snapshot.read(CONFIG_FILE)));
   const files = new Map([
     [`${HANDOFF_FOLDER}/README.md`, Buffer.from(JOURNAL_GUIDE)],
-    [SCHEMA_FILE, jsonFile(EVENT_SCHEMA)],
+    [SCHEMA_FILE, jsonFile(PUBLISHED_SCHEMA)],
     [CONFIG_FILE, jsonFile({ ...DEFAULT_CONFIG, ...(isRecord(config) && config) })],
   ]);
   for (const [path, bytes] of files) {

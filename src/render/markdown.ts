@@ -2,13 +2,16 @@ import { plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
 import { newest, targetOf } from '../journal/entry.js';
 import type { CondensedJournal } from '../journal/journal.js';
-import { type Item, itemOf, reduceState, type State } from '../journal/state.js';
+import { type Item, itemOf, reduceState, type State, unfinishedItems } from '../journal/state.js';
 import { markdownName, markdownText } from './escape.js';
 import { withMarker } from './marker.js';
 import {
+  claimsOn,
   countByType,
+  countHidden,
   FILES_TITLE,
   minuteOf,
+  priorityLabel,
   RECENT_TITLE,
   type SectionName,
   sectionOf,
@@ -17,68 +20,100 @@ import {
 
 const MAX_FILES = 15;
 
+function typeLabel(item: Item): string {
+  const isPlainWord = /^[a-z]+(?:[_-][a-z]+)*$/.test(item.type);
+  const label = isPlainWord ? `**${priorityLabel(item)}${item.type}**` : markdownName(item.type);
+  return item.closed ? `${label}, closed:` : label;
+}
+
+function holders(item: Item): string {
+  const names = claimsOn(item).map(
+    ({ agent, context }) => `${markdownText(agent)} on ${markdownName(context)}`,
+  );
+  return names.length > 0 ? `, held by ${names.join(' and ')}` : '';
+}
+
 export function markdownItem(item: Item): string {
   const origin = [
     markdownName(item.context),
-    ...(item.agent ? [markdownText(item.agent)] : []),
+    item.agent && markdownText(item.agent),
     minuteOf(item),
   ];
-  const type = /^[a-z]+(?:[_-][a-z]+)*$/.test(item.type)
-    ? `**${item.type}**`
-    : markdownName(item.type);
-  return `- ${type}${item.closed ? ', closed:' : ''} ${markdownText(item.summary)} (${origin.join(', ')})`;
+  return `- ${typeLabel(item)} ${markdownText(item.summary)} (${origin.filter(Boolean).join(', ')})${holders(item)}`;
 }
 
 function block(title: string, lines: string[], notes: string[]): string {
   return [`## ${title}`, lines.length > 0 ? lines.join('\n') : 'None.', ...notes].join('\n\n');
 }
 
-/** What a newcomer needs first: the gravest open item, and the action that goes with it or else the newest. */
-function overview({ blockers, actions, work }: State): string {
-  const gravest = blockers.find(({ type }) => type === 'blocker') ?? blockers[0];
-  const next = actions.find(({ ref }) => targetOf(ref) === gravest?.ref) ?? actions[0];
-  const line = (label: string, item: Item | undefined, count: string): string =>
-    `- **${label}:** ${item ? `${markdownText(item.summary)} (${count} below)` : 'nothing'}`;
-  return [
-    line('Blocked', gravest, countByType(blockers)),
-    line('Next', next, plural(actions.length, 'action')),
-    line('Under way', work[0], plural(work.length, 'item')),
-  ].join('\n');
+/** The most urgent free action or todo. Among equals, what would clear the gravest blocker, and then an action. */
+function nextItem({ actions, work }: State, gravest: Item | undefined): Item | undefined {
+  const unblocking = actions.filter(({ ref }) => targetOf(ref) === gravest?.ref);
+  const free = [...unblocking, ...actions, ...work.filter(({ type }) => type === 'todo')].filter(
+    (item) => !item.claim,
+  );
+  return free.sort((a, b) => a.priority - b.priority)[0];
 }
 
-function filesBlock(journal: CondensedJournal): string {
-  const files = [
-    ...new Set(
-      newest(
-        journal.keptEntries.filter((entry) => entry.files),
-        NEWEST_KEPT,
-      ).flatMap((entry) => entry.files ?? []),
-    ),
+function overviewLine(label: string, item: Item | undefined, count: string): string {
+  const text = item
+    ? `${priorityLabel(item)}${markdownText(item.summary)} (${count} below)`
+    : 'nothing';
+  return `- **${label}:** ${text}`;
+}
+
+/** What a newcomer needs first. */
+function overview(state: State): string {
+  const { blockers, actions, work } = state;
+  const mostUrgent = blockers.filter(({ priority }) => priority === blockers[0]?.priority);
+  const gravest = mostUrgent.find(({ type }) => type === 'blocker') ?? blockers[0];
+  const todos = work.filter(({ type }) => type === 'todo');
+  const toDo = [
+    actions.length > 0 && plural(actions.length, 'action'),
+    todos.length > 0 && plural(todos.length, 'todo'),
   ];
-  const more = files.length > MAX_FILES ? `${files.length - MAX_FILES} more. ` : '';
-  const notes =
-    files.length > 0
-      ? [
-          `${more}These come from the newest ${NEWEST_KEPT} events that name files: \`git handoff tail\` has the rest.`,
-        ]
-      : [];
-  return block(
-    FILES_TITLE,
-    files.slice(0, MAX_FILES).map((file) => `- ${markdownName(file)}`),
-    notes,
-  );
+  const underWay = [
+    ...unfinishedItems(state).filter((item) => item.claim),
+    ...work.filter(({ type, claim }) => type !== 'todo' && !claim),
+  ];
+  const lines = [
+    overviewLine('Blocked', gravest, countByType(blockers)),
+    overviewLine('Next', nextItem(state, gravest), toDo.filter(Boolean).join(', ')),
+    overviewLine('Under way', underWay[0], plural(underWay.length, 'item')),
+  ];
+  const hidden = countHidden(state);
+  if (hidden) lines.push(`- **Left on closed branches:** ${hidden}`);
+  return lines.join('\n');
 }
 
-function recentBlock(journal: CondensedJournal, limit: number): string {
-  const recent = newest(journal.keptEntries, limit);
-  const more = journal.events - recent.length;
-  return block(
-    RECENT_TITLE,
-    recent.map(itemOf).map(markdownItem),
-    more > 0
-      ? [`${more} more: \`git handoff tail --limit ${journal.events}\` prints them all.`]
-      : [],
+function sectionBlock(name: SectionName, state: State, journal: CondensedJournal): string {
+  const { items, notes } = sectionOf(name, state, journal);
+  const withReference = (item: Item): string =>
+    `${markdownItem(item)} <!-- handoff-ref: ${item.ref} -->`;
+  return block(TITLES[name], items.map(name === 'contexts' ? markdownItem : withReference), notes);
+}
+
+function filesBlock({ keptEntries }: CondensedJournal): string {
+  const naming = newest(
+    keptEntries.filter((entry) => entry.files),
+    NEWEST_KEPT,
   );
+  const files = [...new Set(naming.flatMap((entry) => entry.files ?? []))];
+  const more = files.length > MAX_FILES ? `${files.length - MAX_FILES} more. ` : '';
+  const source = `These come from the newest ${NEWEST_KEPT} events that name files. \`git handoff search --file PATH\` has all about one.`;
+  const lines = files.slice(0, MAX_FILES).map((file) => `- ${markdownName(file)}`);
+  return block(FILES_TITLE, lines, files.length > 0 ? [more + source] : []);
+}
+
+function recentBlock({ keptEntries, events }: CondensedJournal, limit: number): string {
+  const recent = newest(
+    keptEntries.filter((entry) => !entry.routine),
+    limit,
+  );
+  const more = events - recent.length;
+  const notes =
+    more > 0 ? [`${more} more: \`git handoff tail --limit ${events}\` prints them all.`] : [];
+  return block(RECENT_TITLE, recent.map(itemOf).map(markdownItem), notes);
 }
 
 /** HANDOFF.md: a pure function of the set of events and `.handoff/config.json`. */
@@ -88,30 +123,22 @@ export function handoffMarkdown(
 ): string {
   const state = reduceState(journal.keptEntries);
   const { trunk } = journal.settings;
-  const sections = (Object.keys(TITLES) as SectionName[]).map((name) => {
-    const { items, notes } = sectionOf(name, state, journal);
-    return block(
-      TITLES[name],
-      items.map(
-        (item) =>
-          markdownItem(item) + (name === 'contexts' ? '' : ` <!-- handoff-ref: ${item.ref} -->`),
-      ),
-      notes,
+  const paragraphs = [
+    'Generated from the journal in `.handoff/events/`: do not edit, record changes with `git handoff add`. `git handoff brief` also sees unmerged branches. Times are UTC.',
+  ];
+  if (trunk)
+    paragraphs.push(
+      `This file is updated on ${markdownName(trunk)} only. On another branch, \`git handoff status\` has that branch's own state.`,
     );
-  });
-  return withMarker(
-    journal.fingerprint,
-    [
-      'Generated from the journal in `.handoff/events/`: do not edit, record changes with `git handoff add`. Times are UTC.',
-      ...(trunk
-        ? [
-            `This file is updated on ${markdownName(trunk)} only. On another branch, \`git handoff status\` has that branch's own state.`,
-          ]
-        : []),
-      overview(state),
-      ...sections,
-      filesBlock(journal),
-      recentBlock(journal, limit),
-    ].join('\n\n'),
+  const sections = (Object.keys(TITLES) as SectionName[]).map((name) =>
+    sectionBlock(name, state, journal),
   );
+  const blocks = [
+    ...paragraphs,
+    overview(state),
+    ...sections,
+    filesBlock(journal),
+    recentBlock(journal, limit),
+  ];
+  return withMarker(journal.fingerprint, blocks.join('\n\n'));
 }

@@ -1,6 +1,8 @@
 import { countBy } from '../core/collections.js';
-import { plural } from '../core/text.js';
+import { compareText, plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
+import type { Claim } from '../journal/claims.js';
+import { DEFAULT_PRIORITY } from '../journal/event.js';
 import type { CondensedJournal } from '../journal/journal.js';
 import type { Item, ListName, State } from '../journal/state.js';
 import { formatInstant, instantOf } from '../journal/timestamp.js';
@@ -34,34 +36,59 @@ export interface Section {
   notes: string[];
 }
 
-/** One capped list, as both HANDOFF.md and `status` show it. */
+/** One capped list, as both HANDOFF.md and `status` show it. `command` is the one that gives this same view. */
 export function sectionOf(
   name: SectionName,
   state: State,
   journal: Pick<CondensedJournal, 'omittedValidations'>,
+  command = 'status',
 ): Section {
   const items = state[name].slice(0, CAPS[name]);
   const total = state[name].length + (name === 'validations' ? journal.omittedValidations : 0);
   const notes =
     total > items.length
-      ? [`${total - items.length} more: \`git handoff status --json\` lists them all.`]
+      ? [`${total - items.length} more: \`git handoff ${command} --json\` lists them all.`]
       : [];
-  if (name === 'blockers' && state.hiddenBlockers.length > 0) {
-    notes.push(
-      `Closed contexts hide ${plural(state.hiddenBlockers.length, 'unresolved blocker')}: \`git handoff status --hidden\` lists them.`,
-    );
-  }
-  return { items, total, notes };
+  const hidden = name === 'blockers' ? hiddenNote(state, command) : undefined;
+  return { items, total, notes: hidden ? [...notes, hidden] : notes };
+}
+
+/** Such as "1 unresolved blocker, 2 todos". A session that never ended is not worth a count. */
+export function countHidden({ hiddenBlockers, hiddenWork, hiddenActions }: State): string {
+  const counts = {
+    'unresolved blocker': hiddenBlockers.length,
+    todo: hiddenWork.filter(({ type }) => type === 'todo').length,
+    plan: hiddenWork.filter(({ type }) => type === 'plan').length,
+    'next action': hiddenActions.length,
+  };
+  const present = Object.entries(counts).filter(([, count]) => count > 0);
+  return present.map(([noun, count]) => plural(count, noun)).join(', ');
+}
+
+export function hiddenNote(state: State, command: string): string | undefined {
+  const count = countHidden(state);
+  return count
+    ? `Closed contexts hide ${count}: \`git handoff ${command} --hidden\` lists them.`
+    : undefined;
+}
+
+/** `P0 `, or nothing for the default. */
+export function priorityLabel({ priority }: Item): string {
+  return priority === DEFAULT_PRIORITY ? '' : `P${priority} `;
+}
+
+export function claimsOn({ claim, claims }: Item): Claim[] {
+  return claims ?? (claim ? [claim] : []);
 }
 
 /** Such as "1 blocker, 3 questions". */
 export function countByType(blockers: readonly Item[]): string {
-  const counts = [...countBy(blockers, (item) => item.type)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const counts = [...countBy(blockers, (item) => item.type)].sort(([a], [b]) => compareText(a, b));
   return counts.map(([type, count]) => plural(count, type)).join(', ') || '0 blockers';
 }
 
 /** `YYYY-MM-DD HH:MM` in UTC. */
-export function minuteOf(item: Item): string {
+export function minuteOf(item: { ts: string }): string {
   return formatInstant(instantOf(item.ts) ?? 0)
     .slice(0, 16)
     .replace('T', ' ');

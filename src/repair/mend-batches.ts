@@ -1,14 +1,7 @@
 import { groupBy } from '../core/collections.js';
 import { isEventFile } from '../core/layout.js';
 import { ignoreUnreadable } from '../core/snapshot.js';
-import {
-  hasNulBytes,
-  joinRawLines,
-  lineEndingOf,
-  rawLinesOf,
-  rawLineText,
-  withoutRawBom,
-} from '../core/text.js';
+import { hasNulBytes, joinRawLines, lineEndingOf, rawLinesOf, rawLineText } from '../core/text.js';
 import { isConflictMarker, tornLineOf } from '../journal/parse.js';
 import { readCondensedJournal } from '../store/read-journal.js';
 import type { Finding } from '../core/findings.js';
@@ -18,20 +11,7 @@ import type { LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { saveCopy } from '../repo/saved-copies.js';
 import { refuseSparseJournal, workingSnapshot } from '../repo/working-tree.js';
-
-/** The UTF-8 of what the Python helper takes for a line break, and the JSON escape that means the same. */
-const ESCAPES: Record<string, string> = {
-  '\xe2\x80\xa8': '\\u2028',
-  '\xe2\x80\xa9': '\\u2029',
-  '\xc2\x85': '\\u0085',
-};
-
-function forTheHelper(raw: string): string {
-  return withoutRawBom(raw).replace(
-    /\xe2\x80[\xa8\xa9]|\xc2\x85/g,
-    (bytes) => ESCAPES[bytes] ?? bytes,
-  );
-}
+import { dropByteOrderMarks, lineForHelper } from './for-the-helper.js';
 
 /** The file without its torn last line, conflict markers and `copies`, which are line numbers in these very bytes. */
 async function mendedBatch(
@@ -55,7 +35,7 @@ async function mendedBatch(
     } else if (isConflictMarker(raw)) {
       done.push(`${path}:${line}: dropped a conflict marker`);
     } else {
-      const readable = forTheHelper(raw);
+      const readable = await lineForHelper(raw);
       if (readable !== raw) done.push(`${path}:${line}: made it readable for the Python helper`);
       kept.push(readable);
     }
@@ -85,7 +65,7 @@ export async function mendBatches(
   const inEventFiles = findings.filter(({ path }) => isEventFile(path) && !conflicted.has(path));
   if (inEventFiles.some(({ rule }) => rule === 'invalid' || rule === 'duplicate'))
     await refuseSparseJournal(repo, 'its events were not mended');
-  const done: string[] = [];
+  const done = await dropByteOrderMarks(repo, working);
   for (const [path, inFile] of groupBy(inEventFiles, (finding) => finding.path)) {
     const readable = await working.read(path).catch(ignoreUnreadable);
     if (!readable || hasNulBytes(readable)) continue;

@@ -202,3 +202,23 @@ export async function holdsText(
     undefined
   );
 }
+
+/** Every file under `path` in a commit, as if it had added them all. */
+export async function filesIn(
+  repo: Repository,
+  commit: string,
+  path: string,
+): Promise<FileChange[]> {
+  const listing = await repo.git(['ls-tree', '-r', '-z', commit, '--', path]);
+  const files = [...listing.matchAll(/(?:^|\0)\d+ blob (\w+)\t([^\0]+)/g)];
+  return files.map(([, after, file = '']) => ({ path: file, before: [], after }));
+}
+
+/** The files that `HEAD` has changed since it parted from all of `bases`. None if they share no history. */
+export async function pathsChangedSinceFork(
+  repo: Repository,
+  bases: readonly string[],
+): Promise<string[]> {
+  const [fork] = bases.length > 0 ? await mergeBases(repo, 'HEAD', ...bases) : [];
+  return fork ? pathsChangedBetween(repo, fork, 'HEAD') : [];
+}

@@ -115,3 +115,25 @@ export async function forkPoint(repo: Repository, trunk: string): Promise<string
   const [fork = 'HEAD'] = await mergeBases(repo, head, ...tips);
   return fork;
 }
+
+/** The branches that this worktree has switched away from, or renamed, since an instant in microseconds. */
+export async function branchesLeftSince(repo: Repository, instant: number): Promise<Set<string>> {
+  if (!(await commitOf(repo, 'HEAD'))) return new Set();
+  const reflog = await repo.git([
+    'log',
+    '--walk-reflogs',
+    '--max-count=1000',
+    '--no-show-signature',
+    '--date=unix',
+    '--format=%gd %gs',
+    'HEAD',
+  ]);
+  const moves = [
+    ...reflog.matchAll(
+      /^HEAD@\{(\d+)\} (?:checkout: moving from |Branch: renamed refs\/heads\/)(\S+)/gm,
+    ),
+  ];
+  // The reflog has whole seconds.
+  const recent = moves.filter(([, seconds]) => (Number(seconds) + 1) * 1e6 > instant);
+  return new Set(recent.map(([, , branch = '']) => branch));
+}

@@ -9,6 +9,8 @@ export interface Ref {
   /** Such as `refs/heads/main` or `refs/remotes/origin/main`. */
   name: string;
   commit: string;
+  /** For a ref such as `origin/HEAD`, the one that it stands for. */
+  pointsTo?: string | undefined;
 }
 
 export function branchOfRef(ref: string | undefined): string | undefined {
@@ -55,11 +57,11 @@ export async function listRefs(
   patterns: readonly string[] = ['refs/heads', 'refs/remotes'],
 ): Promise<Ref[]> {
   const lines = recordsOf(
-    await repo.git(['for-each-ref', '--format=%(objectname) %(refname)', ...patterns]),
+    await repo.git(['for-each-ref', '--format=%(objectname) %(refname) %(symref)', ...patterns]),
   );
   return lines.map((line) => {
-    const [commit = '', name = ''] = line.split(' ');
-    return { name, commit };
+    const [commit = '', name = '', pointsTo] = line.split(' ');
+    return { name, commit, pointsTo: pointsTo || undefined };
   });
 }
 

@@ -52,7 +52,7 @@ export async function readBlob(repo: Repository, oid: string, path: string): Pro
 }
 
 /** A hook fetches nothing old, so to it an old file that a partial clone lacks reads as missing. */
-async function readPastBlob(
+export async function readPastBlob(
   repo: Repository,
   oid: string,
   path: string,

@@ -56,11 +56,11 @@ export async function refuseSparseJournal(repo: Repository, consequence: string)
   );
 }
 
-/** The files under `paths` that differ from `HEAD`, staged or not, and the untracked ones. */
-export async function uncommittedFiles(
+async function statusOf(
   repo: Repository,
+  flags: readonly string[],
   paths: readonly string[],
-): Promise<string[]> {
+): Promise<{ path: string; isNew: boolean }[]> {
   const status = [
     'status',
     '--porcelain',
@@ -69,8 +69,27 @@ export async function uncommittedFiles(
     '--no-renames',
     '--ignore-submodules',
   ];
-  const records = recordsOf(await repo.git([...status, '--', ...paths]), '\0');
-  return records.map((record) => repo.fromTop(record.slice('XY '.length)));
+  const records = recordsOf(await repo.git([...status, ...flags, '--', ...paths]), '\0');
+  return records.map((record) => ({
+    path: repo.fromTop(record.slice('XY '.length)),
+    isNew: /^[A?!]/.test(record),
+  }));
+}
+
+/** The files under `paths` that differ from `HEAD`, staged or not, and the untracked ones. */
+export async function uncommittedFiles(
+  repo: Repository,
+  paths: readonly string[],
+): Promise<string[]> {
+  return (await statusOf(repo, [], paths)).map(({ path }) => path);
+}
+
+/** Like `uncommittedFiles`, with the files that git ignores. `isNew` means that `HEAD` lacks it. */
+export function newAndChangedFiles(
+  repo: Repository,
+  folder: string,
+): Promise<{ path: string; isNew: boolean }[]> {
+  return statusOf(repo, ['--ignored'], [folder]);
 }
 
 export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { readPlainFile, unlessMissing } from './files.js';
 import { worktreeName } from './locate.js';
 import { branchOfRef } from './refs.js';
@@ -23,6 +23,17 @@ export function linkedGitFolders(repo: Repository): string[] {
 function rootOf(gitFolder: string): string {
   const dotGit = readPlainFile(gitFolder, 'gitdir')?.toString().trimEnd() ?? '';
   return dirname(resolve(gitFolder, dotGit));
+}
+
+/** The journal's folder in each of the other worktrees, found without starting git. */
+export function siblingRoots(repo: Repository): string[] {
+  if (!repo.inGit) return [];
+  const { own, common } = repo.gitFolders;
+  const tops = linkedGitFolders(repo)
+    .filter((folder) => folder !== own)
+    .map(rootOf);
+  if (own !== common && basename(common) === '.git') tops.push(dirname(common));
+  return tops.map((top) => resolve(top, repo.prefix)).filter((root) => root !== repo.root);
 }
 
 function fieldOf(record: string, name: string): string | undefined {

@@ -38,7 +38,7 @@ export class FolderReader {
   constructor(
     private readonly repo: Repository,
     private readonly snapshot: Snapshot,
-    private readonly rules: ReadingRules,
+    readonly rules: ReadingRules,
     private readonly options: FolderReaderOptions = {},
   ) {
     this.cache = new Cache(repo, snapshot.family);
@@ -60,7 +60,24 @@ export class FolderReader {
     const parsed = this.parsedEntries.get(folder);
     if (parsed) return parsed;
     const batches = await this.batches(folder, await this.snapshot.list(folder), true);
-    return batches.flatMap((batch) => batch.entries);
+    const entries = batches.flatMap((batch) => batch.entries);
+    this.parsedEntries.set(folder, entries);
+    return entries;
+  }
+
+  /** Text that is made from one folder's events, and cached for as long as the folder stays as it is. */
+  async derivedText(
+    name: string,
+    { folder, version }: Digest,
+    derive: () => Promise<string>,
+  ): Promise<string> {
+    const key = `${name} ${this.slot} ${folder}`;
+    const header = `${version} ${this.rulesKey}\n`;
+    const cached = this.cache.readText(key);
+    if (cached?.startsWith(header)) return cached.slice(header.length);
+    const text = await derive();
+    if (!version.startsWith(UNSTORED)) this.cache.writeText(key, header + text);
+    return text;
   }
 
   private async digestsBelow(folder: string, store: DigestStore): Promise<Digest[]> {

@@ -1,4 +1,5 @@
-import { holdsAny, keyOf } from '../cache/id-keys.js';
+import type { Digest } from '../cache/digests.js';
+import { holdsAny, keyOf, prefixTest, SHORTEST_PREFIX } from '../cache/id-keys.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { DEFAULT_RECENT } from '../journal/config.js';
 import type { Entry } from '../journal/entry.js';
@@ -7,14 +8,24 @@ import { FolderReader } from './folder-reader.js';
 
 const STOCK_RULES = { recent: DEFAULT_RECENT };
 
+/** A reader for a folder that is no journal of its own, such as the archive, and the digests below it. */
+export async function openFolder(
+  repo: Repository,
+  snapshot: Snapshot,
+  root: string,
+  needsAllEntries = false,
+): Promise<{ reader: FolderReader; digests: Digest[] }> {
+  const reader = new FolderReader(repo, snapshot, STOCK_RULES, { needsAllEntries });
+  return { reader, digests: (await reader.digests(root).catch(ignoreUnreadable)) ?? [] };
+}
+
 /** The valid events under `root`, as parsed. */
 export async function entriesUnder(
   repo: Repository,
   snapshot: Snapshot,
   root: string,
 ): Promise<Entry[]> {
-  const reader = new FolderReader(repo, snapshot, STOCK_RULES, { needsAllEntries: true });
-  const digests = (await reader.digests(root).catch(ignoreUnreadable)) ?? [];
+  const { reader, digests } = await openFolder(repo, snapshot, root, true);
   const found: Entry[][] = [];
   for (const { folder } of digests) found.push(await reader.entries(folder));
   return found.flat();
@@ -28,12 +39,37 @@ export async function entriesWithIds(
   ids: ReadonlySet<string>,
 ): Promise<Entry[]> {
   if (ids.size === 0) return [];
-  const reader = new FolderReader(repo, snapshot, STOCK_RULES);
-  const digests = (await reader.digests(root).catch(ignoreUnreadable)) ?? [];
+  const { reader, digests } = await openFolder(repo, snapshot, root);
   const keys = new Set([...ids].map(keyOf));
   const found: Entry[][] = [];
   for (const { folder } of digests.filter((digest) => holdsAny(digest.keys, keys))) {
     found.push((await reader.entries(folder)).filter((entry) => ids.has(entry.id)));
   }
   return found.flat();
+}
+
+/** The entries whose ids begin as one of `prefixes` does. The caller narrows them down. */
+export async function entriesWithPrefixes(
+  reader: FolderReader,
+  digests: readonly Digest[],
+  prefixes: readonly string[],
+): Promise<Entry[]> {
+  const mayHold = prefixTest(prefixes);
+  const startOf = (id: string): string => id.slice(0, SHORTEST_PREFIX);
+  const starts = new Set(prefixes.map(startOf));
+  const found: Entry[][] = [];
+  for (const { folder } of digests.filter((digest) => mayHold(digest.keys))) {
+    found.push((await reader.entries(folder)).filter(({ id }) => starts.has(startOf(id))));
+  }
+  return found.flat();
+}
+
+export async function entriesWithPrefixesUnder(
+  repo: Repository,
+  snapshot: Snapshot,
+  root: string,
+  prefixes: readonly string[],
+): Promise<Entry[]> {
+  const { reader, digests } = await openFolder(repo, snapshot, root);
+  return entriesWithPrefixes(reader, digests, prefixes);
 }

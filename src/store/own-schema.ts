@@ -5,7 +5,8 @@ import { hashOf } from '../core/hash.js';
 import { SCHEMA_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { configFault } from '../journal/config.js';
-import { EVENT_SCHEMA } from '../journal/schema.js';
+import { isHelpersSchema } from '../journal/python-helper.js';
+import { PUBLISHED_SCHEMA } from '../journal/schema.js';
 import type { Cache } from '../cache/cache.js';
 import { readDataFile } from './read-config.js';
 
@@ -23,7 +24,8 @@ export async function readOwnSchema(
 ): Promise<OwnSchema | undefined> {
   const file = await readDataFile(snapshot, SCHEMA_FILE, findings);
   const json = JSON.stringify(file?.value);
-  if (!file || json === JSON.stringify(EVENT_SCHEMA)) return undefined;
+  if (!file || json === JSON.stringify(PUBLISHED_SCHEMA) || isHelpersSchema(file.value))
+    return undefined;
   let compiled: Promise<ValidateFunction> | undefined;
   function validator(): Promise<ValidateFunction> {
     compiled ??= import('../journal/compile-schema.js').then(({ compileSchema }) =>

@@ -1,6 +1,6 @@
 import { errorMessage, UnreadableFile } from '../core/errors.js';
 import type { Finding } from '../core/findings.js';
-import { CONFIG_FILE, RC_FILES } from '../core/layout.js';
+import { CONFIG_FILE, isInHandoffFolder, RC_FILES } from '../core/layout.js';
 import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { hasNulBytes, NOT_UTF8, textOf } from '../core/text.js';
 import {
@@ -12,7 +12,7 @@ import {
   type Options,
   type RenderSettings,
 } from '../journal/config.js';
-import { jsonValueOf } from '../journal/parse.js';
+import { BYTE_ORDER_MARK, jsonValueOf } from '../journal/parse.js';
 
 export interface Config {
   exists: boolean;
@@ -61,6 +61,8 @@ export async function readDataFile(
     if (!bytes) return undefined;
     if (hasNulBytes(bytes)) throw new UnreadableFile(path, NOT_UTF8);
     text = textOf(bytes);
+    if (isInHandoffFolder(path) && bytes.toString().length > text.length)
+      findings.push({ rule: 'advice', path, line: 1, ...BYTE_ORDER_MARK });
   } catch (error) {
     findings.push(unreadableFinding(error));
     return undefined;

@@ -2,14 +2,16 @@
 import { Cache } from '../cache/cache.js';
 import type { Digest } from '../cache/digests.js';
 import { holdsAny, keyOf, repeatedKeys, unpackKeys } from '../cache/id-keys.js';
+import { fromRow, type Row, toRow } from '../cache/rows.js';
 import type { Finding } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
 import { ARCHIVE_FOLDER, EVENTS_FOLDER, UNFINISHED_FILE } from '../core/layout.js';
 import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { closableIn } from '../journal/condense.js';
-import { addChecksums, checksumOf, type Entry } from '../journal/entry.js';
+import { addChecksums, checksumOf, type Entry, oldestFirst } from '../journal/entry.js';
 import type { CondensedJournal, Journal } from '../journal/journal.js';
 import { applyReferences, referenceFindings, unknownIdsOf } from '../journal/references.js';
+import { listOf } from '../journal/state.js';
 import type { Repository } from '../repo/repository.js';
 import { maskSecrets } from '../secrets/scan.js';
 import { findCopies } from './duplicates.js';
@@ -101,12 +103,52 @@ function fingerprintOf({ digests, config }: OpenedJournal, copies: Iterable<Entr
   return hashOf(JSON.stringify([checksums.reduce(addChecksums, 0), recent, trunk]), 12);
 }
 
-/** Puts the digests together. A folder is read whole if `wantsWhole` says so, or if its digest is not enough to settle the rest. */
+/** What a reader needs beyond the state. */
+export interface Wanted {
+  /** At least this many of the newest events. */
+  recent?: number | undefined;
+  /** Every open validation, and not only the newest. */
+  allValidations?: boolean | undefined;
+  /** Every event of these folders. */
+  wholeFolders?: ReadonlySet<string> | undefined;
+}
+
+/** The folders that may hold one of the newest `count` events that are not routine, or of all. */
+function foldersWithNewest({ digests, config }: OpenedJournal, count: number): Digest[] {
+  if (count <= config.settings.recent) return [];
+  let cutoff = Infinity;
+  let seen = 0;
+  for (const { span } of digests.toSorted((a, b) => b.span.newest - a.span.newest)) {
+    if (seen >= count) break;
+    seen += span.notRoutine;
+    cutoff = Math.min(cutoff, span.oldest);
+  }
+  return digests.filter(({ span }) => span.newest >= cutoff);
+}
+
+/** The open validations that a digest only counts. They are most of a long journal's open items, so they are cached apart. */
+async function omittedValidationsOf({ reader }: OpenedJournal, digest: Digest): Promise<Entry[]> {
+  if (digest.omittedValidations === 0) return [];
+  const json = await reader.derivedText('validations', digest, async () => {
+    const kept = new Set(digest.entries.map(({ id }) => id));
+    const { entries } = applyReferences(await reader.entries(digest.folder));
+    const omitted = entries.filter(
+      (entry) => listOf(entry) === 'validations' && !kept.has(entry.id),
+    );
+    return JSON.stringify(
+      omitted.sort(oldestFirst).map((entry) => toRow({ ...entry, refs: undefined })),
+    );
+  });
+  return (JSON.parse(json) as Row[]).map(fromRow);
+}
+
+/** Puts the digests together. A folder is read whole if that is wanted, or if its digest is not enough to settle the rest. */
 export async function assembleJournal(
   opened: OpenedJournal,
-  wantsWhole: (digest: Digest) => boolean = () => false,
+  { recent = 0, allValidations, wholeFolders }: Wanted = {},
 ): Promise<CondensedJournal> {
   const { repo, snapshot, config, reader, digests } = opened;
+  const withNewest = new Set(foldersWithNewest(opened, recent));
   const keys = unpackKeys(...digests.map((digest) => digest.keys));
   const repeated = repeatedKeys(keys);
   const neededKeys = new Set([...repeated, ...keysNamedAcrossFolders(digests)]);
@@ -114,8 +156,14 @@ export async function assembleJournal(
   const parts: Entry[][] = [];
   let omittedValidations = 0;
   for (const digest of digests) {
-    if (wantsWhole(digest) || holdsAny(digest.keys, neededKeys)) {
+    if (
+      wholeFolders?.has(digest.folder) ||
+      withNewest.has(digest) ||
+      holdsAny(digest.keys, neededKeys)
+    ) {
       parts.push(await reader.entries(digest.folder));
+    } else if (allValidations) {
+      parts.push(await omittedValidationsOf(opened, digest), digest.entries);
     } else {
       parts.push(digest.entries);
       omittedValidations += digest.omittedValidations;
@@ -162,13 +210,14 @@ export async function readCondensedJournal(
   { recent = 0, scanForSecrets }: CondensedOptions = {},
 ): Promise<CondensedJournal> {
   const opened = await openJournal(repo, snapshot, { scanForSecrets });
-  return assembleJournal(opened, () => recent > opened.config.settings.recent);
+  return assembleJournal(opened, { recent });
 }
 
 /** Slow for a large journal: only for what must see every event. */
 export async function readCompleteJournal(repo: Repository, snapshot: Snapshot): Promise<Journal> {
   const opened = await openJournal(repo, snapshot, { needsAllEntries: true });
+  const wholeFolders = new Set(opened.digests.map(({ folder }) => folder));
   const { keptEntries, exists, events, fingerprint, settings, options, findings } =
-    await assembleJournal(opened, () => true);
+    await assembleJournal(opened, { wholeFolders });
   return { exists, events, fingerprint, settings, options, findings, entries: keptEntries };
 }

@@ -1,0 +1,153 @@
+import { defaultBranchesAmong } from '../branches/tips.js';
+import { eventsOf, type JournalView, readView } from '../branches/view.js';
+import { type Finding, isInvalid } from '../core/findings.js';
+import { HANDOFF_FILE, HANDOFF_FOLDER, isInHandoffFolder } from '../core/layout.js';
+import { listSome, oneLine, shorten } from '../core/text.js';
+import { changeProgress } from '../history-log/progress.js';
+import { type Entry, newest } from '../journal/entry.js';
+import { pathTest } from '../journal/matching.js';
+import { type Item, itemOf } from '../journal/state.js';
+import {
+  answeredItems,
+  type BriefFacts,
+  briefText,
+  MAX_BRIEF_BYTES,
+  MOST,
+} from '../render/brief.js';
+import { pathsChangedSinceFork } from '../repo/commits.js';
+import { commitOf } from '../repo/refs.js';
+import type { Repository } from '../repo/repository.js';
+import { uncommittedFiles } from '../repo/working-tree.js';
+import { maskSecrets } from '../secrets/scan.js';
+import { pathsMeantBy } from './options.js';
+
+export interface BriefOptions {
+  /** List the decisions about these paths, in place of the files that this branch changes. */
+  files?: string[];
+}
+
+export interface Brief {
+  /** At most 6,000 bytes. */
+  text: string;
+  /** The journal's faults, which the text names too. */
+  findings: Finding[];
+}
+
+/** What this branch has changed since it left the default branch, committed or not. */
+async function changedPaths(
+  repo: Repository,
+  { tips, context }: JournalView,
+  defaults: readonly string[],
+): Promise<string[]> {
+  if (!repo.inGit) return [];
+  const bases = tips.filter(
+    ({ branch, ref }) => defaults.includes(branch) && ref !== `refs/heads/${context}`,
+  );
+  const hasCommits =
+    tips.some(({ branch }) => branch === context) ||
+    (bases.length > 0 && (await commitOf(repo, 'HEAD')));
+  const [committed, uncommitted] = await Promise.all([
+    hasCommits
+      ? pathsChangedSinceFork(
+          repo,
+          bases.map(({ commit }) => commit),
+        )
+      : [],
+    uncommittedFiles(repo, ['.', `:(exclude)${HANDOFF_FOLDER}`]),
+  ]);
+  return [...committed, ...uncommitted].filter(
+    (path) => path !== HANDOFF_FILE && !isInHandoffFolder(path),
+  );
+}
+
+function lastSessionIn(entries: readonly Entry[], contexts: readonly string[]): Entry | undefined {
+  const endings = entries.filter(
+    ({ type, routine }) => !routine && (type === 'session_end' || type === 'handoff'),
+  );
+  return contexts.flatMap((context) =>
+    newest(
+      endings.filter((entry) => entry.context === context),
+      1,
+    ),
+  )[0];
+}
+
+function chooseDecisions(
+  all: Item[],
+  paths: readonly string[],
+  named: readonly string[],
+): Pick<BriefFacts, 'decisions' | 'decisionsAbout'> {
+  const concerns = pathTest(paths);
+  const decisions = all.filter(({ files }) => concerns(files));
+  if (decisions.length === 0) return { decisions: all, decisionsAbout: undefined };
+  return {
+    decisions,
+    decisionsAbout:
+      named.length > 0
+        ? shorten(oneLine(listSome(named)), 100)
+        : 'the files that this branch changes',
+  };
+}
+
+async function detailsOf(
+  { opened, foreign, entries }: JournalView,
+  ids: readonly (string | undefined)[],
+): Promise<Map<string, string | undefined>> {
+  const wanted = new Set(ids);
+  const events = await eventsOf(
+    opened.snapshot,
+    foreign,
+    entries.filter(({ id }) => wanted.has(id)),
+  );
+  return new Map([...events].map(([id, { details }]) => [id, details]));
+}
+
+/** An inherited secret must not be passed on to a model. A mask can be longer than what it hides, so the text is fitted again. */
+async function maskedText(facts: BriefFacts, allowed: string[] | undefined): Promise<string> {
+  for (let room = MAX_BRIEF_BYTES; ; room -= 200) {
+    const [text = ''] = await maskSecrets([briefText(facts, room)], allowed);
+    if (Buffer.byteLength(text) <= MAX_BRIEF_BYTES || room <= 0) return text;
+  }
+}
+
+/** What someone who starts cold needs, from every branch and worktree. It writes nothing. */
+export async function brief(repo: Repository, { files = [] }: BriefOptions = {}): Promise<Brief> {
+  const view = await readView(repo, { all: true });
+  const { journal, state, context } = view;
+  if (!journal.exists && view.foreign.size === 0)
+    return {
+      text: 'There is no handoff journal here; `git handoff init` starts one.\n',
+      findings: [],
+    };
+  const defaults = defaultBranchesAmong(view.tips, journal.options.trunk);
+  const [paths, changes] = await Promise.all([
+    files.length > 0
+      ? files.flatMap((file) => pathsMeantBy(repo, file))
+      : changedPaths(repo, view, defaults),
+    changeProgress(repo, view.opened.snapshot),
+  ]);
+  const nearContexts = [context, ...defaults];
+  const lastSession = lastSessionIn(view.entries, nearContexts);
+  const chosen = chooseDecisions(state.decisions, paths, files);
+  const answers = answeredItems(state)
+    .slice(0, 10 * MOST.answers)
+    .map(({ resolutions }) => resolutions?.[0]?.id);
+  const details = await detailsOf(view, [
+    lastSession?.id,
+    ...answers,
+    ...chosen.decisions.slice(0, MOST.decisions).map(({ ref }) => ref),
+  ]);
+  const faults = journal.findings.filter(isInvalid);
+  const facts = {
+    state,
+    context,
+    nearContexts,
+    lastSession: lastSession && itemOf(lastSession),
+    ...chosen,
+    details,
+    changes,
+    faults,
+    now: repo.now(),
+  };
+  return { text: await maskedText(facts, journal.options.allowSecrets), findings: faults };
+}

@@ -1,0 +1,108 @@
+// Completes the references of new events, and works out which targets must be copied in.
+import { beginReadingElsewhere } from '../branches/events-elsewhere.js';
+import { findTargets, type Target } from '../branches/find-targets.js';
+import { type ForeignEvent, foreignEventsOf } from '../branches/view.js';
+import { FaultsError, UsageError } from '../core/errors.js';
+import { type Entry, targetOf } from '../journal/entry.js';
+import type { JournalEvent } from '../journal/event.js';
+import type { CondensedJournal } from '../journal/journal.js';
+import { unknownIdsOf } from '../journal/references.js';
+import type { OpenedJournal } from '../store/read-journal.js';
+import { copiesFromArchive, copiesFromElsewhere, type Copy } from './copy-in.js';
+
+/** What a writer has read under the lock. A `JournalView` of all branches is one. */
+export interface KnownJournal {
+  opened: OpenedJournal;
+  journal: CondensedJournal;
+  foreign?: ReadonlyMap<string, ForeignEvent>;
+  /** The kept entries together with the foreign ones. */
+  entries?: readonly Entry[];
+}
+
+export function referencesOf({ resolves = [], supersedes = [] }: JournalEvent): string[] {
+  return [...resolves, ...supersedes];
+}
+
+export function replaceReferences(event: JournalEvent, replace: (ref: string) => string[]): void {
+  for (const field of ['resolves', 'supersedes'] as const) {
+    const refs = event[field];
+    if (refs) event[field] = [...new Set(refs.flatMap(replace))];
+  }
+}
+
+/** Other branches are read only if a reference needs them, and once. */
+export function foreignReader({
+  opened,
+  foreign,
+}: KnownJournal): () => Promise<ReadonlyMap<string, ForeignEvent>> {
+  let reading = foreign && Promise.resolve(foreign);
+  async function read(): Promise<ReadonlyMap<string, ForeignEvent>> {
+    const finish = await beginReadingElsewhere(opened.repo);
+    return foreignEventsOf(opened, await finish());
+  }
+  return () => {
+    reading ??= read();
+    return reading;
+  };
+}
+
+function namesStart(event: JournalEvent, targets: ReadonlyMap<string, Target>): boolean {
+  const named = referencesOf(event).flatMap((ref) => targets.get(ref) ?? []);
+  const starts = new Set(
+    named
+      .filter(({ ref, entry }) => entry.type === 'session_start' && ref === entry.id)
+      .map(({ ref }) => ref),
+  );
+  if (starts.size > 1)
+    throw new UsageError(
+      'the event was not added: a session_end names more than one session_start',
+    );
+  return starts.size === 1;
+}
+
+async function copiesFor(
+  { opened, journal }: KnownJournal,
+  targets: readonly Target[],
+  readForeign: () => Promise<ReadonlyMap<string, ForeignEvent>>,
+): Promise<Copy[]> {
+  const { repo, snapshot } = opened;
+  const idsAt = (place: Target['place']): string[] =>
+    targets.filter((target) => target.place === place).map(({ entry }) => entry.id);
+  const fromElsewhere = async (ids: string[]): Promise<Copy[]> =>
+    ids.length > 0
+      ? copiesFromElsewhere(repo, await readForeign(), new Set(ids), journal.options.allowSecrets)
+      : [];
+  // What a cherry-pick left dangling is mended along the way, if it can be.
+  const dangling = journal.findings.some(({ rule }) => rule === 'unknown-reference')
+    ? [...unknownIdsOf(journal.keptEntries)]
+    : [];
+  const elsewhere = await fromElsewhere([...idsAt('elsewhere'), ...dangling]).catch(
+    (error: unknown) => {
+      if (error instanceof FaultsError && dangling.length > 0)
+        return fromElsewhere(idsAt('elsewhere'));
+      throw error;
+    },
+  );
+  // A branch from before an archiving may refer to what is archived here.
+  const neededByCopies = elsewhere
+    .flatMap(({ events }) => events.flatMap(({ entry }) => entry.refs ?? []))
+    .map(targetOf);
+  return [
+    ...elsewhere,
+    ...(await copiesFromArchive(repo, snapshot, new Set([...idsAt('archive'), ...neededByCopies]))),
+  ];
+}
+
+/** Replaces each prefix in the events by its whole reference. Returns the copies to make, and the session ends that name their start. */
+export async function resolveReferences(
+  known: KnownJournal,
+  events: readonly JournalEvent[],
+): Promise<{ copies: Copy[]; namingStart: Set<JournalEvent> }> {
+  const readForeign = foreignReader(known);
+  const targets = await findTargets(known.opened, events.flatMap(referencesOf), readForeign);
+  const namingStart = new Set(
+    events.filter((event) => event.type === 'session_end' && namesStart(event, targets)),
+  );
+  for (const event of events) replaceReferences(event, (ref) => [targets.get(ref)?.ref ?? ref]);
+  return { copies: await copiesFor(known, [...targets.values()], readForeign), namingStart };
+}

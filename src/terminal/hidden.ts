@@ -1,0 +1,32 @@
+import { countBy } from '../core/collections.js';
+import { plural } from '../core/text.js';
+import type { Item } from '../journal/state.js';
+import { describeItem } from '../render/plain-text.js';
+
+/** Of one context everything is named, up to this many. */
+const NAMED_FOR_ONE = 50;
+/** Of many contexts only the gravest are, or they would be lost among the rest. */
+const NAMED_FOR_MANY = 12;
+
+/** The lines that say what closing contexts has put out of sight. `hidden` has the blockers first. */
+export function describeHidden(hidden: readonly Item[]): string[] {
+  const contexts = [...new Set(hidden.map(({ context }) => context))];
+  if (contexts.length === 0) return [];
+  const isMany = contexts.length > 1;
+  const rank = ({ type }: Item): number =>
+    ['blocker', 'question', 'risk', 'todo', 'action', 'plan', 'session_start'].indexOf(type);
+  const ranked = hidden.toSorted((a, b) => rank(a) - rank(b));
+  const named = ranked.slice(0, isMany ? NAMED_FOR_MANY : NAMED_FOR_ONE);
+  const lines = named.map((item) => `  now hidden: ${describeItem(item)}`);
+  const rest = [...countBy(ranked.slice(named.length), ({ type }) => type)].map(([type, count]) =>
+    plural(count, type),
+  );
+  if (rest.length > 0)
+    lines.push(`  and ${rest.join(', ')}: \`git handoff status --hidden\` lists them`);
+  if (hidden.some(({ type }) => type !== 'session_start' && type !== 'plan')) {
+    lines.push(
+      `to keep them open: \`git handoff close ${isMany ? '--gone' : contexts[0]} --carry\``,
+    );
+  }
+  return lines;
+}
