@@ -30,6 +30,19 @@ describe('transitions', {
     ]);
   },
 
+  async 'labels of every kind'() {
+    const wordings = ['T1 a', 'B2 b', 'UI-3: c', '**Task 2.1**: d', 'Task 4. e', '**5.1 f** g'];
+    assert.deepEqual(await tasksDone('', wordings.map((each) => `- [x] ${each}\n`).join('')), [
+      'task T1 done: a',
+      'task B2 done: b',
+      'task UI-3 done: c',
+      'task 2.1 done: d',
+      'task 4 done: e',
+      'task 5.1 done: **f** g',
+    ]);
+    assert.deepEqual(await tasksDone('- [x] B2 a\n', '- [x] B2 a\n- [ ] B3 b\n'), []);
+  },
+
   async 'rewording, renumbering, reordering and unticking are no transitions'() {
     const before = '- [x] 1.1 test\n- [ ] 2.1 test\n- [x] write it\n';
     for (const after of [

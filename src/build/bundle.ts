@@ -21,6 +21,7 @@ import { hookTableForShell } from './shell-table.js';
 const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
   cosmiconfig: ['cosmiconfig', 'cosmiconfig'],
   execa: ['execa', 'execa'],
+  picomatch: ['picomatch', 'picomatch'],
   'simple-git': ['simple-git', 'simple-git'],
   './secretlint.js': ['secretlint', 'src/secrets/secretlint.ts'],
   '../journal/compile-schema.js': ['ajv', 'src/journal/compile-schema.ts'],

@@ -10,6 +10,7 @@ STOP=${STOP} PASS_ON=${PASS_ON}
 APPROVED_FILE=${STATE_FILES.approved} PENDING_FILE=${STATE_FILES.pending}
 
 # Runs a git command on just the watched paths, and on $also.
-on_our_paths() { git "$@" -- ${pathspecs} \${also:+"$also"}; }
+# Editors export GIT_LITERAL_PATHSPECS, under which the globs would match nothing.
+on_our_paths() { GIT_LITERAL_PATHSPECS=0 git "$@" -- ${pathspecs} \${also:+"$also"}; }
 `;
 }

@@ -4,8 +4,11 @@ import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { plural, sameBytes } from '../core/text.js';
 import { handoffFinding } from '../handoff-file/staleness.js';
 import { isRenderedHere, refreshIfPossible } from '../handoff-file/write.js';
+import { coverageOf } from '../history-log/coverage.js';
 import type { Occurrence } from '../history-log/occurrences.js';
-import { logOccurrences } from '../history-log/write.js';
+import { linesFor, logOccurrences } from '../history-log/write.js';
+import { parseLine } from '../history/line.js';
+import { allLines, readLog } from '../history/log.js';
 import { diffStates } from '../journal/diff.js';
 import { type CondensedJournal, faultsOf, type JournalFacts } from '../journal/journal.js';
 import { reduceState } from '../journal/state.js';
@@ -19,6 +22,7 @@ import { maskSecrets } from '../secrets/scan.js';
 import { readCondensedJournal } from '../store/read-journal.js';
 
 const REPORT_LINES = 6;
+const TRANSITIONS_NAMED = 3;
 
 export async function readAndWarn(repo: Repository, snapshot: Snapshot): Promise<CondensedJournal> {
   const journal = await readCondensedJournal(repo, snapshot);
@@ -68,6 +72,29 @@ export async function logMissed(
     repo.listener.note(
       `logged ${plural(logged, 'transition')} in the working tree's history; commit it with \`git handoff sync --commit\``,
     );
+}
+
+/** Names the transitions since the commit `start` that have no line, and writes nothing. */
+export async function nameMissed(
+  repo: Repository,
+  start: string,
+  occurrences: readonly Occurrence[],
+  { options }: JournalFacts,
+): Promise<void> {
+  if (occurrences.length === 0) return;
+  const working = await workingSnapshot(repo);
+  const lines = allLines(await readLog(working));
+  const evidence = { lines, before: treeSnapshot(repo, start), after: working };
+  const { unlogged } = await coverageOf(repo, occurrences, evidence);
+  if (unlogged.length === 0) return;
+
+  const shown = await linesFor(unlogged.slice(0, TRANSITIONS_NAMED), options, repo.now);
+  for (const line of shown) repo.listener.note(`no history line: ${parseLine(line)?.outcome}`);
+  // Without --since, sync looks back only to a commit that installed the hooks, and there may be none.
+  const command = `git handoff sync --commit --since ${start.slice(0, 12)}`;
+  repo.listener.note(
+    `${plural(unlogged.length, 'transition')} came without a line; to log what is missing, run \`${command}\``,
+  );
 }
 
 /** Says in a few lines which blockers, actions and decisions came in or closed since the revision `from`. */

@@ -1,5 +1,14 @@
 // What the shell scripts and the program must agree on. The build writes it to dist/hook-table.sh.
-import { CHANGES_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, PLAN_FILE, RC_FILES } from './layout.js';
+import {
+  atAnyDepth,
+  CHANGES_FOLDER,
+  HANDOFF_FILE,
+  HANDOFF_FOLDER,
+  OPENSPEC_CONFIG_FILES,
+  PLAN_FILE,
+  RC_FILES,
+  SCHEMAS_FOLDER,
+} from './layout.js';
 
 export const HOOKS = [
   'pre-commit',
@@ -10,8 +19,20 @@ export const HOOKS = [
 ] as const;
 export type HookName = (typeof HOOKS)[number];
 
+const OPENSPEC_PATHS = [
+  `${CHANGES_FOLDER}/**`,
+  PLAN_FILE,
+  ...OPENSPEC_CONFIG_FILES,
+  `${SCHEMAS_FOLDER}/*/schema.yaml`,
+];
+
 /** Pathspecs. A commit or a merge that changes none of them starts no Node. */
-export const WATCHED_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES, CHANGES_FOLDER, PLAN_FILE];
+export const WATCHED_PATHS = [
+  HANDOFF_FOLDER,
+  HANDOFF_FILE,
+  ...RC_FILES,
+  ...OPENSPEC_PATHS.map(atAnyDepth),
+];
 
 /** Files in each worktree's own git directory. */
 export const STATE_FILES = {

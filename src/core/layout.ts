@@ -10,11 +10,20 @@ export const RC_FILES = ['.handoffrc.json', '.handoffrc.yaml'] as const;
 export const SCHEMA_FILE = '.handoff/schema.json';
 export const HISTORY_FILE = '.handoff/HISTORY.md';
 export const FRAGMENTS_FOLDER = '.handoff/history';
+// These lie at the root or in any package below it.
+export const OPENSPEC_FOLDER = 'openspec';
+export const OPENSPEC_CONFIG_FILES = ['openspec/config.yaml', 'openspec/config.yml'];
+export const SCHEMAS_FOLDER = 'openspec/schemas';
 export const CHANGES_FOLDER = 'openspec/changes';
 export const ARCHIVED_CHANGES_FOLDER = 'openspec/changes/archive';
 export const PLAN_FILE = 'openspec/PLAN.md';
 /** In the git directory that all worktrees share. */
 export const RUNTIME_FOLDER = 'handoff-hooks';
+
+/** The pathspec for a glob at the root or in any folder. */
+export function atAnyDepth(glob: string): string {
+  return `:(glob)**/${glob}`;
+}
 
 export function isBatch(path: string): boolean {
   return /\.jsonl$/i.test(path);

@@ -1,170 +1,148 @@
-import { ARCHIVED_CHANGES_FOLDER, CHANGES_FOLDER } from '../core/layout.js';
-import { filesUnder, ignoreUnreadable, mayDiffer, type Snapshot } from '../core/snapshot.js';
-import { splitLines } from '../core/text.js';
-import { newlyDone, parseTasks, type Task } from './tasks.js';
+// What happened to OpenSpec changes between two snapshots.
+import { ARCHIVED_CHANGES_FOLDER } from '../core/layout.js';
+import { mayDiffer, type Snapshot } from '../core/snapshot.js';
+import {
+  activeChanges,
+  archivedChanges,
+  type ChangeFolder,
+  withoutDate,
+} from './change-folders.js';
+import { type ChangeReader, isEmpty } from './change-reader.js';
+import { pathIn } from './packages.js';
+import { GoneChanges } from './renames.js';
+import type { Task } from './tasks.js';
+import { newlyDone } from './ticks.js';
 import type { Transition } from './transition.js';
 
-export type ReadText = (snapshot: Snapshot, path: string) => Promise<string>;
-
-/** The folder of one OpenSpec change in one snapshot. */
-interface Change {
-  snapshot: Snapshot;
-  name: string;
-  path: string;
-  version: string;
+/** The active changes, or the archived ones, of two snapshots. */
+interface Comparison {
+  /** By `idOf`. */
+  was: Map<string, ChangeFolder>;
+  is: ChangeFolder[];
+  added: ChangeFolder[];
+  gone: GoneChanges;
 }
 
-function withoutDate(name: string): string {
-  return name.replace(/^\d{4}-\d\d-\d\d-(?=.)/, '');
+/** Changes of one name in two packages are two changes. */
+function idOf(change: ChangeFolder, name = change.name): string {
+  return pathIn(change.package, name);
 }
 
-async function changesIn(snapshot: Snapshot, folder: string): Promise<Map<string, Change>> {
-  const changes = new Map<string, Change>();
-  for (const { name, kind, version } of (await snapshot.list(folder).catch(ignoreUnreadable)) ??
-    []) {
-    const isArchive = name === 'archive' && folder === CHANGES_FOLDER;
-    if (kind === 'folder' && !name.startsWith('.') && !isArchive)
-      changes.set(name, { snapshot, name, path: `${folder}/${name}`, version });
+function compare(was: ChangeFolder[], is: ChangeFolder[], reader: ChangeReader): Comparison {
+  const earlier = new Map(was.map((change) => [idOf(change), change]));
+  const currentIds = new Set(is.map((change) => idOf(change)));
+  const gone = was.filter((change) => !currentIds.has(idOf(change)));
+  const added = is.filter((change) => !earlier.has(idOf(change)));
+  return { was: earlier, is, added, gone: new GoneChanges(gone, reader) };
+}
+
+/** The texts of the other tasks that have this one's label, as when two files each have a 1.1. */
+function rivalTextsOf(task: Task, tasks: readonly Task[]): string[] {
+  if (!task.label) return [];
+  const rivals = tasks.filter(({ label, text }) => label === task.label && text !== task.text);
+  return rivals.map(({ text }) => text);
+}
+
+class ChangeStory {
+  /** The ids that the newly archived changes had while they were active. */
+  private readonly justArchived = new Set<string>();
+
+  constructor(
+    private readonly reader: ChangeReader,
+    private readonly active: Comparison,
+    private readonly archive: Comparison,
+  ) {}
+
+  async tell(): Promise<Transition[]> {
+    const transitions: Transition[][] = [];
+    for (const change of this.archive.added) transitions.push(await this.ofArchived(change));
+    for (const change of this.active.is.filter((each) => this.mayHaveChanged(each)))
+      transitions.push(await this.ofActive(change));
+    return transitions.flat();
   }
-  return changes;
-}
 
-/** Every name by which a change, active or archived, is known. */
-export async function changeNames(snapshot: Snapshot): Promise<Set<string>> {
-  const [active, archived] = await Promise.all([
-    changesIn(snapshot, CHANGES_FOLDER),
-    changesIn(snapshot, ARCHIVED_CHANGES_FOLDER),
-  ]);
-  return new Set([...active.keys(), ...archived.keys(), ...[...archived.keys()].map(withoutDate)]);
-}
+  private mayHaveChanged(change: ChangeFolder): boolean {
+    // What an archiving leaves behind is no change of its own.
+    if (this.justArchived.has(idOf(change))) return false;
+    return this.active.was.get(idOf(change))?.version !== change.version;
+  }
 
-async function compare(
-  before: Snapshot,
-  after: Snapshot,
-  folder: string,
-): Promise<{ was: Map<string, Change>; is: Map<string, Change>; gone: Change[]; added: Change[] }> {
-  const [was, is] = await Promise.all([changesIn(before, folder), changesIn(after, folder)]);
-  return {
-    was,
-    is,
-    gone: [...was.values()].filter(({ name }) => !is.has(name)),
-    added: [...is.values()].filter(({ name }) => !was.has(name)),
-  };
-}
+  private async ofArchived(change: ChangeFolder): Promise<Transition[]> {
+    if (await isEmpty(change)) return [];
+    const wasArchivedAlready = await this.archive.gone.takeFormerSelf(change);
+    if (wasArchivedAlready) return [];
 
-/** Reads what a change's folder holds. */
-class Contents {
-  constructor(private readonly readText: ReadText) {}
+    const { was, gone } = this.active;
+    const namesake = was.get(idOf(change)) ?? was.get(idOf(change, withoutDate(change.name)));
+    if (namesake) gone.forget(namesake);
+    const earlier = namesake ?? (await gone.takeFormerSelf(change));
+    const name = namesake?.name ?? withoutDate(change.name);
+    this.justArchived.add(idOf(change, name));
+    const progress = await this.progress(name, earlier, change);
+    return [
+      ...progress.map((transition) => ({ ...transition, implied: !earlier })),
+      { tag: 'openspec-archive-change', package: change.package, change: name },
+    ];
+  }
 
-  async file(change: Change, name: string): Promise<string> {
-    const stored = (await change.snapshot.list(change.path)).find(
-      (item) => item.name.toLowerCase() === name,
+  private async ofActive(change: ChangeFolder): Promise<Transition[]> {
+    const inPlace = this.active.was.get(idOf(change));
+    if (inPlace) return this.progress(change.name, inPlace, change);
+    if (await isEmpty(change)) return [];
+    const unarchived = this.archive.gone.find((archived) =>
+      [idOf(archived), idOf(archived, withoutDate(archived.name))].includes(idOf(change)),
     );
-    return stored ? await this.readText(change.snapshot, `${change.path}/${stored.name}`) : '';
+    const earlier = unarchived ?? (await this.active.gone.takeFormerSelf(change));
+    return this.progress(change.name, earlier, change);
   }
 
-  async tasks(change: Change | undefined): Promise<Task[]> {
-    return change ? parseTasks(await this.file(change, 'tasks.md')) : [];
-  }
-
-  async requirements({ snapshot, path }: Change): Promise<number> {
-    const specs = (await filesUnder(snapshot, `${path}/specs`)).filter((file) =>
-      /\.md$/i.test(file),
-    );
-    const texts = await Promise.all(specs.map((file) => this.readText(snapshot, file)));
-    return texts.reduce(
-      (count, text) => count + (text.match(/^ {0,3}###[ \t]*Requirement:/gim)?.length ?? 0),
-      0,
-    );
-  }
-
-  /** Its proposal's lines and its tasks' texts, by which it is recognised under another name. */
-  async substance(change: Change): Promise<Set<string>> {
-    const proposal = splitLines(await this.file(change, 'proposal.md'))
-      .map((line) => line.trim())
-      .filter((line) => !line.startsWith('## '));
-    return new Set(
-      [...proposal, ...(await this.tasks(change)).map((task) => task.text)].filter(Boolean),
-    );
-  }
-
-  /** Removes from `gone`, and returns, the change that `change` is a renaming of: at least half of their substance is shared. */
-  async takeRenamed(gone: Change[], change: Change): Promise<Change | undefined> {
-    for (const [index, candidate] of gone.entries()) {
-      const [old, current] = [await this.substance(candidate), await this.substance(change)];
-      const shared = [...current].filter((line) => old.has(line)).length;
-      if (
-        candidate.version === change.version ||
-        (shared > 0 && shared * 2 >= Math.max(old.size, current.size))
-      )
-        return gone.splice(index, 1)[0];
-    }
-    return undefined;
-  }
-
-  /** What happened to one change; without an earlier self it was just proposed. */
-  async progress(name: string, earlier: Change | undefined, change: Change): Promise<Transition[]> {
+  /** What happened to one change. Without an earlier self, it was just proposed. */
+  private async progress(
+    name: string,
+    earlier: ChangeFolder | undefined,
+    change: ChangeFolder,
+  ): Promise<Transition[]> {
     if (earlier?.version === change.version) return [];
-    const [before, tasks] = await Promise.all([this.tasks(earlier), this.tasks(change)]);
-    const done = newlyDone(before, tasks).map(({ number, text }): Transition => ({
+    const [earlierTasks, tasks] = await Promise.all([
+      earlier ? this.reader.earlierTasks(earlier, change) : [],
+      this.reader.tasks(change),
+    ]);
+    const subject = { package: change.package, change: name };
+    const ticks = newlyDone(earlierTasks, tasks).map((task): Transition => ({
       tag: 'openspec-apply-change',
-      change: name,
-      number,
-      text,
+      ...subject,
+      ...task,
+      rivalTexts: rivalTextsOf(task, tasks),
     }));
-    return earlier
-      ? done
-      : [
-          {
-            tag: 'openspec-propose',
-            change: name,
-            requirements: await this.requirements(change),
-            tasks: tasks.length,
-          },
-          ...done,
-        ];
+    if (earlier) return ticks;
+    const requirements = await this.reader.requirements(change);
+    return [{ tag: 'openspec-propose', ...subject, requirements, tasks: tasks.length }, ...ticks];
   }
 }
 
-/** Changes proposed, tasks done and changes archived between two snapshots. */
+/** Changes proposed, tasks done and changes archived in these packages. */
 export async function changeTransitions(
   before: Snapshot,
   after: Snapshot,
-  readText: ReadText,
+  packages: readonly string[],
+  reader: ChangeReader,
 ): Promise<Transition[]> {
-  const contents = new Contents(readText);
-  const active = await compare(before, after, CHANGES_FOLDER);
-  const archive = (await mayDiffer(before, after, ARCHIVED_CHANGES_FOLDER))
-    ? await compare(before, after, ARCHIVED_CHANGES_FOLDER)
-    : { gone: [], added: [] };
-  const isEmpty = async (change: Change): Promise<boolean> =>
-    (await filesUnder(change.snapshot, change.path)).length === 0;
-  const transitions: Transition[][] = [];
-  const archivedNames = new Set<string>();
-
-  for (const change of archive.added) {
-    if ((await isEmpty(change)) || (await contents.takeRenamed(archive.gone, change))) continue;
-    const namesake = active.was.get(change.name) ?? active.was.get(withoutDate(change.name));
-    active.gone = active.gone.filter((each) => each !== namesake);
-    const earlier = namesake ?? (await contents.takeRenamed(active.gone, change));
-    const name = namesake?.name ?? withoutDate(change.name);
-    archivedNames.add(name);
-    const progress = await contents.progress(name, earlier, change);
-    transitions.push(
-      progress.map((transition) => ({ ...transition, implied: !earlier })),
-      [{ tag: 'openspec-archive-change', change: name }],
-    );
+  async function compareIn(
+    folders: readonly string[],
+    list: typeof activeChanges,
+  ): Promise<Comparison> {
+    const listAll = (snapshot: Snapshot): Promise<ChangeFolder[][]> =>
+      Promise.all(folders.map((folder) => list(snapshot, folder)));
+    const [was, is] = await Promise.all([listAll(before), listAll(after)]);
+    return compare(was.flat(), is.flat(), reader);
   }
 
-  for (const change of active.is.values()) {
-    let earlier = active.was.get(change.name);
-    // What an archive leaves behind is no change of its own.
-    if (earlier?.version === change.version || archivedNames.has(change.name)) continue;
-    if (!earlier && (await isEmpty(change))) continue;
-    earlier ??=
-      archive.gone.find(({ name }) => name === change.name || withoutDate(name) === change.name) ??
-      (await contents.takeRenamed(active.gone, change));
-    transitions.push(await contents.progress(change.name, earlier, change));
+  const active = await compareIn(packages, activeChanges);
+  const withNewArchive: string[] = [];
+  for (const folder of packages) {
+    if (await mayDiffer(before, after, pathIn(folder, ARCHIVED_CHANGES_FOLDER)))
+      withNewArchive.push(folder);
   }
-  return transitions.flat();
+  const archive = await compareIn(withNewArchive, archivedChanges);
+  return new ChangeStory(reader, active, archive).tell();
 }

@@ -1,4 +1,4 @@
-import { oneLine, splitLines, textOf } from '../core/text.js';
+import { compareText, oneLine, splitLines, textOf } from '../core/text.js';
 
 export const TAGS = [
   'openspec-propose',
@@ -29,11 +29,12 @@ function localMinute(date: Date): string {
     .replace('T', ' ');
 }
 
+/** A character that is escaped already, the `<` of a tag, or the `(` of a link. */
+const MARKUP = /\\.|<(?=[a-z/!?])|(?<=\])\(/gi;
+
 /** Keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown: `<b>` becomes `\<b>`. */
 function asPlainText(outcome: string): string {
-  return outcome.replace(/\\.|<(?=[a-z/!?])|(?<=\])\(/gi, (match) =>
-    match.length === 1 ? `\\${match}` : match,
-  );
+  return outcome.replace(MARKUP, (match) => (match.length === 1 ? `\\${match}` : match));
 }
 
 /** An outcome as it was given to `formatLine`. */
@@ -45,12 +46,13 @@ export function formatLine(date: Date, tag: Tag, outcome: string): string {
   return `${localMinute(date)}  ${tag.padEnd(21)}  ${asPlainText(oneLine(outcome))}`;
 }
 
+/** `2026-03-01 14:31  <tag>  <outcome>`, perhaps as a list item, or with seconds and a zone. */
+const TIMED_LINE = /^(?:[-*] )?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)\S*\s+(\S+)\s*(.*)$/s;
+
 /** Undefined for a line of another shape, which is kept but means nothing to us. */
 export function parseLine(line: string): HistoryLine | undefined {
-  const [, day, minute, tag, outcome = ''] =
-    /^(?:[-*] )?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)\S*\s+(\S+)\s*(.*)$/s.exec(
-      line.replaceAll('\u00a0', ' ').trim(),
-    ) ?? [];
+  const withPlainSpaces = line.replaceAll('\u00a0', ' ').trim();
+  const [, day, minute, tag, outcome = ''] = TIMED_LINE.exec(withPlainSpaces) ?? [];
   return tag ? { time: `${day} ${minute}`, tag: tag.toLowerCase(), outcome } : undefined;
 }
 
@@ -75,7 +77,5 @@ export function sortByTime<T>(
       return { time, line };
     });
   });
-  return timed
-    .sort((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time)))
-    .map(({ line }) => line);
+  return timed.sort((a, b) => compareText(a.time, b.time)).map(({ line }) => line);
 }

@@ -16,20 +16,18 @@ export interface Log {
   fragments: Map<string, string[]>;
 }
 
+/** Someone's notes in that folder are no fragment, and must not be folded away. */
+function holdsHistory(path: string, lines: readonly string[]): boolean {
+  return OWN_NAME.test(path) || (lines.length > 0 && lines.every(parseLine));
+}
+
 export async function readLog(snapshot: Snapshot): Promise<Log> {
   const read = async (path: string): Promise<string[]> =>
     linesOf(await snapshot.read(path).catch(ignoreUnreadable));
   const paths = (await filesUnder(snapshot, FRAGMENTS_FOLDER)).filter(isFragment).sort();
   const files = await Promise.all(paths.map(async (path) => [path, await read(path)] as const));
-  // Someone's notes in that folder are no fragment, and must not be folded away.
-  return {
-    main: await read(HISTORY_FILE),
-    fragments: new Map(
-      files.filter(
-        ([path, lines]) => OWN_NAME.test(path) || (lines.length > 0 && lines.every(parseLine)),
-      ),
-    ),
-  };
+  const fragments = new Map(files.filter(([path, lines]) => holdsHistory(path, lines)));
+  return { main: await read(HISTORY_FILE), fragments };
 }
 
 /** The fragments' lines that HISTORY.md lacks, so a fragment that comes back with a stacked branch adds nothing. */
@@ -37,16 +35,15 @@ export function unfoldedLines({ main, fragments }: Log): string[] {
   return fragments.size === 0 ? [] : subtract(sortByTime([...fragments.values()], String), main);
 }
 
-/** What a new fragment must hold to add `lines`. One that HISTORY.md has already, from the same minute, would pass for folded, so its twin comes along. */
+/**
+ * What a new fragment must hold to add `lines`. If HISTORY.md has `14:55 spec-verify PASSED` and a
+ * second run passes in that minute, the new line alone would seem folded. So the fragment holds both.
+ */
 export function fragmentLines({ main, fragments }: Log, lines: readonly string[]): string[] {
   const added = new Set(lines);
-  return [
-    ...subtract(
-      main.filter((line) => added.has(line)),
-      [...fragments.values()].flat(),
-    ),
-    ...lines,
-  ];
+  const twins = main.filter((line) => added.has(line));
+  const twinsInNoFragment = subtract(twins, [...fragments.values()].flat());
+  return [...twinsInNoFragment, ...lines];
 }
 
 export function allLines(log: Log): string[] {

@@ -1,108 +1,108 @@
-import { addTo } from '../core/collections.js';
-import { formatLine, parseLine, withoutEscapes } from './line.js';
-import { outcomeOf, type Transition } from './transition.js';
+// Reads what a history line says has happened, whether a hook wrote it or an agent did in its own words.
+import { parseLine, withoutEscapes } from './line.js';
 
 /** A history line's statement that one transition happened. It can stand for one transition only. */
 export interface Statement {
   line: string;
-  /** Names the transition, but for its change. */
+  /** Names the transition, but for its change and package: `task 1.2`, `save 7`. */
   key: string;
   /** What still fits after a squash or a rebase has reshaped the transition, such as a renumbered task's text. */
   looseKeys: string[];
-  /** The change that it names, if any. */
+  /** The change that it is about, if that is known. */
   change?: string | undefined;
+  /** The package that it is about, if that is known: '' for the top one. */
+  package?: string | undefined;
   /** The plan entry that it names, if any. */
   entry?: string;
+  /** The text that it gives a task, if any. */
+  text?: string | undefined;
 }
 
+type Claim = Omit<Statement, 'line' | 'package'>;
+
+/** `change "c" archived in package "packages/api"` */
+const IN_PACKAGE = /^(?<rest>.*) in package "(?<folder>.+)"$/s;
+
+/** `change "add-log"`, in any kind of quotes. */
 const QUOTED_CHANGE =
   /\bchange:? ["'`\u201c\u2018]([^"`\u201d\u2019]+?)["'`\u201d\u2019](?=\W|$)/gi;
-const TASK_NUMBERS =
-  /\btasks? #?([\w.]+(?:(?:, ?| ?[+&] ?|,? and )[\w.]+)*) (?:done|completed?)\b/i;
+/** `… (change add-log)` */
+const BARE_CHANGE_AT_END = /\(change:? ([^\s()]+)\)$/i;
+/** `change add-log …` */
+const BARE_CHANGE_AT_START = /^change:? (\S+) /i;
+/** Where a task's line names its change. In the middle of the task's text, "change" is just a verb. */
+const CLOSING_MENTION = /\(change [^()]*\)$|\bchange:? \S+$/i;
 
-function changeNamedIn(outcome: string): string | undefined {
-  return (
-    [...outcome.matchAll(QUOTED_CHANGE)].at(-1)?.[1] ??
-    /\(change:? ([^\s()]+)\)$|^change:? (\S+) /i.exec(outcome)?.slice(1).find(Boolean)
-  );
+/** `task 1.2 done: <text> (change "add-log")` */
+const TASK_TEXT = /^task (?:\S+ )?done: ?(.*?)(?: ?\(change "[^"]*"\))?$/i;
+/** `task UI-2 done`, `tasks 1.2, 1.3 and 2.1 completed` */
+const TASK_LABELS =
+  /\btasks? #?((?:[a-z]+-)?[\w.]+(?:(?:, ?| ?[+&] ?|,? and )(?:[a-z]+-)?[\w.]+)*) (?:done|completed?)\b/i;
+const BETWEEN_LABELS = /,? and |[ ,+&]+/;
+
+const SNAPSHOT_NUMBER = /HANDOFF-(\d+)/i;
+/** `entry e02 approved → done`, with any kind of arrow. */
+const PLAN_STEP =
+  /^(?:entry )?(?<entry>[^\s:]+):? (?<from>\S+?) ?(?:\u2192|-+>|=>|\bto\b) ?(?<to>[\p{L}\p{N}_-]+)/u;
+
+function changeNamedIn(text: string): string | undefined {
+  const lastQuoted = [...text.matchAll(QUOTED_CHANGE)].at(-1);
+  const match = lastQuoted ?? BARE_CHANGE_AT_START.exec(text) ?? BARE_CHANGE_AT_END.exec(text);
+  return match?.[1];
 }
 
-function taskStatements(line: string, outcome: string): Statement[] {
-  const [opening = ''] = outcome.split(':');
-  // In the middle of a task's text, "change" is just a verb.
-  const change =
-    changeNamedIn(/\(change [^()]*\)$|\bchange:? \S+$/i.exec(outcome)?.[0] ?? '') ??
-    changeNamedIn(opening);
-  const text = /^task (?:\S+ )?done: ?(.*?)(?: ?\(change "[^"]*"\))?$/i.exec(outcome)?.[1];
-  const numbers = TASK_NUMBERS.exec(text === undefined ? outcome : opening)?.[1];
-  if (!numbers)
-    return [{ line, change, key: `text ${text}`, looseKeys: [`text ${text}`, 'unnumbered'] }];
-  return numbers.split(/,? and |[ ,+&]+/).map((number) => ({
-    line,
-    change,
-    key: `task ${number}`,
-    looseKeys: text ? [`text ${text}`] : [],
-  }));
+export function keyOfLabel(label: string): string {
+  return `task ${label.toLowerCase()}`;
+}
+
+export function isAboutTask(key: string): boolean {
+  return key.startsWith('task ') || key.startsWith('text ');
+}
+
+function taskClaims(outcome: string): Claim[] {
+  const [beforeColon = ''] = outcome.split(':');
+  const closingMention = CLOSING_MENTION.exec(outcome)?.[0] ?? '';
+  const change = changeNamedIn(closingMention) ?? changeNamedIn(beforeColon);
+  const text = TASK_TEXT.exec(outcome)?.[1];
+  const textKey = `text ${text}`;
+  const labels = TASK_LABELS.exec(text === undefined ? outcome : beforeColon)?.[1];
+  if (!labels) return [{ change, text, key: textKey, looseKeys: [textKey, 'unlabelled'] }];
+  const looseKeys = text ? [textKey] : [];
+  return labels
+    .split(BETWEEN_LABELS)
+    .map((label) => ({ change, text, key: keyOfLabel(label), looseKeys }));
+}
+
+function saveClaims(outcome: string): Claim[] {
+  const number = SNAPSHOT_NUMBER.exec(outcome)?.[1];
+  return number ? [{ key: `save ${Number(number)}`, looseKeys: [] }] : [];
+}
+
+function planClaims(outcome: string): Claim[] {
+  const { entry, from, to } = PLAN_STEP.exec(outcome.toLowerCase())?.groups ?? {};
+  if (!entry) return [];
+  return [{ entry, key: `plan ${entry} ${from} ${to}`, looseKeys: [`plan ${entry} ${to}`] }];
+}
+
+function claimsOf(tag: string, outcome: string): Claim[] {
+  switch (tag) {
+    case 'openspec-apply-change':
+      return taskClaims(outcome);
+    case 'openspec-propose':
+    case 'openspec-archive-change':
+      return [{ change: changeNamedIn(outcome), key: tag, looseKeys: [] }];
+    case 'handoff-save':
+      return saveClaims(outcome);
+    case 'plan-mode':
+      return planClaims(outcome);
+    default:
+      return [];
+  }
 }
 
 export function statementsOf(line: string): Statement[] {
-  const { tag, outcome } = parseLine(withoutEscapes(line)) ?? { tag: '', outcome: '' };
-  if (tag === 'openspec-apply-change') return taskStatements(line, outcome);
-  if (tag === 'openspec-propose' || tag === 'openspec-archive-change')
-    return [{ line, change: changeNamedIn(outcome), key: tag, looseKeys: [] }];
-  if (tag === 'handoff-save')
-    return [...outcome.matchAll(/HANDOFF-(\d+)/gi)]
-      .slice(0, 1)
-      .map((match) => ({ line, key: `save ${Number(match[1])}`, looseKeys: [] }));
-  const [, entry, from, to] =
-    (tag === 'plan-mode' &&
-      /^(?:entry )?([^\s:]+):? (\S+?) ?(?:\u2192|-+>|=>|\bto\b) ?([\p{L}\p{N}_-]+)/u.exec(
-        outcome.toLowerCase(),
-      )) ||
-    [];
-  return entry
-    ? [{ line, entry, key: `plan ${entry} ${from} ${to}`, looseKeys: [`plan ${entry} ${to}`] }]
-    : [];
-}
-
-/** The statement that the transition's own line would make. */
-export function statementFor(transition: Transition): Statement {
-  const [statement = { line: '', key: outcomeOf(transition), looseKeys: [] }] = statementsOf(
-    formatLine(new Date(0), transition.tag, outcomeOf(transition)),
-  );
-  return { ...statement, change: 'change' in transition ? transition.change : undefined };
-}
-
-/** Statements waiting to be paired with the statements that transitions need, oldest first. */
-export class StatementPool {
-  private readonly waiting = new Map<string, Statement[]>();
-  private readonly taken = new Set<Statement>();
-
-  constructor(
-    statements: readonly Statement[],
-    private readonly match: 'exact' | 'loose' = 'exact',
-  ) {
-    for (const statement of statements.toReversed())
-      for (const key of this.keysOf(statement))
-        addTo(this.waiting, `${statement.change ?? ''}\n${key}`, statement);
-  }
-
-  /** Takes a statement that names the same change, else one that names none. */
-  take(needed: Statement): Statement | undefined {
-    for (const change of new Set([needed.change ?? '', ''])) {
-      for (const key of this.keysOf(needed)) {
-        const statements = this.waiting.get(`${change}\n${key}`) ?? [];
-        for (let statement; (statement = statements.pop());) {
-          if (this.taken.has(statement)) continue;
-          this.taken.add(statement);
-          return statement;
-        }
-      }
-    }
-    return undefined;
-  }
-
-  private keysOf({ key, looseKeys }: Statement): string[] {
-    return this.match === 'exact' ? [key] : [key, ...looseKeys];
-  }
+  const parsed = parseLine(withoutEscapes(line));
+  if (!parsed) return [];
+  const { rest = parsed.outcome, folder } = IN_PACKAGE.exec(parsed.outcome)?.groups ?? {};
+  return claimsOf(parsed.tag, rest).map((claim) => ({ ...claim, line, package: folder }));
 }

@@ -1,24 +1,39 @@
-import { UnreadableFile } from '../core/errors.js';
+import type { UnreadableFile } from '../core/errors.js';
 import { HANDOFF_FOLDER, PLAN_FILE } from '../core/layout.js';
 import { itemsByName, mayDiffer, type Snapshot } from '../core/snapshot.js';
-import { hasNulBytes, NOT_UTF8, textOf } from '../core/text.js';
-import { changeTransitions, type ReadText } from './changes.js';
+import { ChangeReader } from './change-reader.js';
+import { changeTransitions } from './changes.js';
+import { packagesThatDiffer, pathIn, TOP_PACKAGE } from './packages.js';
 import { parsePlan } from './plan.js';
+import type { UserSchemas } from './schemas.js';
+import { TextReader } from './text-reader.js';
 import type { Transition } from './transition.js';
+
+export interface TransitionSearch {
+  /** The packages to look in. By default they are found by comparing the two snapshots. */
+  packages?: readonly string[] | undefined;
+  userSchemas?: UserSchemas;
+  /** Hears of each file of `after` that cannot be understood, and so shows no transition. */
+  onUnreadable?: (error: UnreadableFile) => void;
+}
+
+const SAVED_SNAPSHOT = /^HANDOFF-\d+\.md$/i;
 
 async function planTransitions(
   before: Snapshot,
   after: Snapshot,
-  readText: ReadText,
+  packageFolder: string,
+  texts: TextReader,
 ): Promise<Transition[]> {
-  if (!(await mayDiffer(before, after, PLAN_FILE))) return [];
-  const [earlier, current] = await Promise.all([
-    readText(before, PLAN_FILE).then(parsePlan),
-    readText(after, PLAN_FILE).then(parsePlan),
-  ]);
+  const path = pathIn(packageFolder, PLAN_FILE);
+  if (!(await mayDiffer(before, after, path))) return [];
+  const statesIn = async (snapshot: Snapshot): Promise<Map<string, string>> =>
+    parsePlan((await texts.read(snapshot, path)) ?? '');
+  const [earlier, current] = await Promise.all([statesIn(before), statesIn(after)]);
   return [...current].flatMap(([entry, to]): Transition[] => {
     const from = earlier.get(entry);
-    return from && from !== to ? [{ tag: 'plan-mode', entry, from, to }] : [];
+    if (!from || from === to) return [];
+    return [{ tag: 'plan-mode', package: packageFolder, entry, from, to }];
   });
 }
 
@@ -28,34 +43,25 @@ async function savedSnapshots(before: Snapshot, after: Snapshot): Promise<Transi
     itemsByName(after, HANDOFF_FOLDER),
   ]);
   return [...is.values()]
-    .filter(
-      ({ name, kind }) => kind === 'file' && !was.has(name) && /^HANDOFF-\d+\.md$/i.test(name),
-    )
-    .map(({ name }) => ({ tag: 'handoff-save', file: name }));
+    .filter(({ name, kind }) => kind === 'file' && !was.has(name) && SAVED_SNAPSHOT.test(name))
+    .map(({ name }) => ({ tag: 'handoff-save', package: TOP_PACKAGE, file: name }));
 }
 
-/** The transitions between two snapshots. A file that cannot be understood shows none, and `onUnreadable` hears why. */
+/** The transitions between two snapshots. */
 export async function transitionsBetween(
   before: Snapshot,
   after: Snapshot,
-  onUnreadable?: (error: UnreadableFile) => void,
+  search: TransitionSearch = {},
 ): Promise<Transition[]> {
-  const readText: ReadText = async (snapshot, path) => {
-    try {
-      const bytes = await snapshot.read(path);
-      if (hasNulBytes(bytes)) throw new UnreadableFile(path, NOT_UTF8);
-      return textOf(bytes);
-    } catch (error) {
-      if (!(error instanceof UnreadableFile)) throw error;
-      if (snapshot === after) onUnreadable?.(error);
-      return '';
-    }
-  };
-  return (
-    await Promise.all([
-      changeTransitions(before, after, readText),
-      planTransitions(before, after, readText),
-      savedSnapshots(before, after),
-    ])
-  ).flat();
+  const packages = search.packages ?? (await packagesThatDiffer(before, after));
+  const texts = new TextReader((error, snapshot) => {
+    if (snapshot === after) search.onUnreadable?.(error);
+  });
+  const changes = new ChangeReader(texts, search.userSchemas ?? new Map());
+  const transitions = await Promise.all([
+    changeTransitions(before, after, packages, changes),
+    ...packages.map((folder) => planTransitions(before, after, folder, texts)),
+    savedSnapshots(before, after),
+  ]);
+  return transitions.flat();
 }

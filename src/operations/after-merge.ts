@@ -1,4 +1,10 @@
-import { logMissed, readAndWarn, regenerateIfStale, reportIncoming } from '../commit/catch-up.js';
+import {
+  logMissed,
+  nameMissed,
+  readAndWarn,
+  regenerateIfStale,
+  reportIncoming,
+} from '../commit/catch-up.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
 import { indexSnapshot } from '../repo/git-index.js';
 import { isOffTrunk } from '../repo/head.js';
@@ -27,13 +33,14 @@ export async function afterMerge(
   const { trunk } = journal.options;
   if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return;
   await regenerateIfStale(repo, merged, journal);
-  if (isFastForward) return;
   // A partial clone lacks the files of the commits in between, so there too only the outcome counts.
   const onlyOutcomeCounts = isSquash || isPartialClone(repo);
   const occurrences = onlyOutcomeCounts
     ? await occurrencesBetween(repo, start, merged)
     : await occurrencesIn(repo, [head, `^${start}`]);
-  await logMissed(repo, before, occurrences, journal);
+  // A fast-forward leaves the working tree clean, so that the next pull is not stopped.
+  if (isFastForward) await nameMissed(repo, start, occurrences, journal);
+  else await logMissed(repo, before, occurrences, journal);
 }
 
 /** The work of post-rewrite. `start` is the commit that was rebased. */

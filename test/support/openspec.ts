@@ -21,3 +21,17 @@ export function untick(repo, change, number) {
 export function setPlan(repo, state) {
   repo.write('openspec/PLAN.md', `# Plan\n\n### E1 — Ship\n\n- **State**: ${state}\n`);
 }
+
+export function schemaTracking(pattern) {
+  return `name: own
+version: 1
+artifacts:
+  - id: tasks
+    generates: "${pattern}"
+    description: The tasks
+    template: tasks.md
+apply:
+  requires: [tasks]
+  tracks: "${pattern}"
+`;
+}

@@ -1,0 +1,152 @@
+// Finds a line for a transition among those that were written ahead of it. Most of them stand for
+// earlier transitions, so git's history is replayed to see which are left.
+import { addTo, memoize, subtract } from '../core/collections.js';
+import { assignTo, type Need, needOf } from '../history/needs.js';
+import { StatementPool } from '../history/statement-pool.js';
+import { type Statement, statementsOf } from '../history/statements.js';
+import type { Transition } from '../history/transition.js';
+import type { Occurrence } from './occurrences.js';
+import type { Past, Proposal } from './past.js';
+import type { Subjects } from './subjects.js';
+
+function namesNoChange({ change }: Statement): boolean {
+  return change === undefined;
+}
+
+function namesNoPackage(statement: Statement): boolean {
+  return statement.package === undefined;
+}
+
+function fitsPackage(statement: Statement, { own }: Need): boolean {
+  return namesNoPackage(statement) || statement.package === own.package;
+}
+
+/** The statement that is left for `need` once each earlier transition has taken its own. */
+function leftAfter(
+  earlier: readonly Transition[],
+  statements: readonly Statement[],
+  need: Need,
+): Statement | undefined {
+  const pool = new StatementPool(statements);
+  for (const transition of earlier) pool.take(needOf(transition));
+  return pool.take(need);
+}
+
+/**
+ * If one commit removes a change and the next adds it to the archive, its ticks show twice. So for
+ * an implied transition, only the lives of the change that ended in the archive are earlier ones.
+ */
+function upToLastArchiving(earlier: readonly Transition[]): Transition[] {
+  const last = earlier.findLastIndex(({ tag }) => tag === 'openspec-archive-change');
+  return earlier.slice(0, last + 1);
+}
+
+function changeOf(transition: Transition): string | undefined {
+  return 'change' in transition ? transition.change : undefined;
+}
+
+export class Ledger {
+  private readonly byKey = new Map<string, Statement[]>();
+  private readonly byEntry = new Map<string, Statement[]>();
+  /** By the commit's id. A replay ends before the commit, so it cannot see these. */
+  private readonly usedByCommit = new Map<string | undefined, Set<Statement>>();
+  private readonly broughtByCommit = new Map<string | undefined, Promise<StatementPool>>();
+
+  constructor(
+    statements: readonly Statement[],
+    private readonly past: Past,
+    private readonly subjects: Subjects,
+  ) {
+    for (const statement of statements) this.add(statement);
+  }
+
+  add(statement: Statement): void {
+    addTo(this.byKey, statement.key, statement);
+    if (statement.entry) addTo(this.byEntry, statement.entry, statement);
+  }
+
+  use(statement: Statement, occurrence: Occurrence, need: Need): void {
+    assignTo(need, statement);
+    this.usedInCommitOf(occurrence).add(statement);
+  }
+
+  async findUnused(occurrence: Occurrence, need: Need): Promise<Statement | undefined> {
+    const used = this.usedInCommitOf(occurrence);
+    const alike = need.keys
+      .flatMap((key) => this.byKey.get(key) ?? [])
+      .filter((statement) => !used.has(statement));
+    const named = await this.findNamed(occurrence, need, alike);
+    return named ?? this.findUnnamed(occurrence, need, alike);
+  }
+
+  /** A line that its own commit brought and a later one removed, as a revert does, is not written again. */
+  async wasLoggedInCommit(occurrence: Occurrence, need: Need): Promise<boolean> {
+    const brought = await memoize(this.broughtByCommit, occurrence.commit?.oid, async () => {
+      const stillThere = [...this.usedInCommitOf(occurrence)].map(({ line }) => line);
+      const lines = subtract(await this.past.linesAddedWith(occurrence), stillThere);
+      return new StatementPool(lines.flatMap(statementsOf));
+    });
+    return brought.take(need) !== undefined;
+  }
+
+  /** Among the lines that name the transition's change, if it has one. */
+  private async findNamed(
+    occurrence: Occurrence,
+    need: Need,
+    alike: readonly Statement[],
+  ): Promise<Statement | undefined> {
+    const { change } = need.own;
+    const named = alike.filter((statement) => statement.change === change);
+    const fitting = named.filter((statement) => fitsPackage(statement, need));
+    if (fitting.length === 0 || this.isPlanElsewhere(need)) return undefined;
+
+    const { transition } = occurrence;
+    const mayBeShared = transition.tag !== 'handoff-save' && fitting.some(namesNoPackage);
+    const otherPackages = mayBeShared ? await this.subjects.packages() : [];
+    const packages = [...new Set([transition.package, ...otherPackages])];
+    const walked = await this.past.transitionsBefore(occurrence, packages);
+    const earlier = walked.filter((each) => changeOf(each) === change);
+    return leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, named, need);
+  }
+
+  /** Of a plan entry's lines, only the last can tell the step that is happening now. */
+  private isPlanElsewhere(need: Need): boolean {
+    const { entry, key } = need.own;
+    if (!entry) return false;
+    const last = this.byEntry.get(entry)?.findLast((statement) => fitsPackage(statement, need));
+    return last?.key !== key;
+  }
+
+  /** A line such as `task 1.2 done` can only be about a change that existed when it was written. */
+  private async findUnnamed(
+    { transition, parent }: Occurrence,
+    need: Need,
+    alike: readonly Statement[],
+  ): Promise<Statement | undefined> {
+    if (!parent || transition.tag !== 'openspec-apply-change') return undefined;
+    if (!alike.some(namesNoChange)) return undefined;
+    const proposal = await this.past.proposalOf(transition.package, transition.change, parent);
+    if (!proposal) return undefined;
+    const recent = await this.writtenSince(proposal, alike);
+    if (!recent.some(namesNoChange)) return undefined;
+    const packages = [...new Set([transition.package, ...(await this.subjects.packages())])];
+    return leftAfter(await this.past.transitionsSince(proposal, parent, packages), recent, need);
+  }
+
+  private async writtenSince(
+    proposal: Proposal,
+    statements: readonly Statement[],
+  ): Promise<Statement[]> {
+    const copiesBefore = await this.past.linesBefore(proposal);
+    const copiesSeen = new Map<string, number>();
+    return statements.filter(({ line }) => {
+      const copies = (copiesSeen.get(line) ?? 0) + 1;
+      copiesSeen.set(line, copies);
+      return copies > (copiesBefore.get(line) ?? 0);
+    });
+  }
+
+  private usedInCommitOf({ commit }: Occurrence): Set<Statement> {
+    return memoize(this.usedByCommit, commit?.oid, () => new Set());
+  }
+}

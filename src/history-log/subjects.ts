@@ -1,0 +1,54 @@
+// Works out which change and package a line is about, where its own words leave that open.
+import { memoize } from '../core/collections.js';
+import { PLAN_FILE } from '../core/layout.js';
+import { readIfReadable, type Snapshot } from '../core/snapshot.js';
+import { changeNames } from '../history/change-folders.js';
+import { TOP_PACKAGE } from '../history/packages.js';
+import { type Statement, statementsOf } from '../history/statements.js';
+import { workingPackages } from '../repo/openspec.js';
+import type { Repository } from '../repo/repository.js';
+
+/** The packages and changes that there are in `snapshot`, each looked up when first needed. */
+export class Subjects {
+  private listing: Promise<string[]> | undefined;
+  private readonly namesByPackage = new Map<string, Promise<Set<string>>>();
+
+  constructor(
+    private readonly repo: Repository,
+    private readonly snapshot: Snapshot,
+  ) {}
+
+  packages(): Promise<string[]> {
+    this.listing ??= workingPackages(this.repo);
+    return this.listing;
+  }
+
+  /** A line that names no package is about the top one if that has the change, or a plan. Else it may be about any. */
+  async statementsOf(lines: readonly string[]): Promise<Statement[]> {
+    const statements = lines.flatMap(statementsOf);
+    if (statements.length === 0) return statements;
+    const namesAtTop = await this.namesIn(TOP_PACKAGE);
+    const hasPlanLines = statements.some(({ entry }) => entry);
+    const topHasPlan = hasPlanLines && (await readIfReadable(this.snapshot, PLAN_FILE));
+    for (const statement of statements) {
+      const isAtTop = statement.entry ? topHasPlan : namesAtTop.has(statement.change ?? '');
+      if (isAtTop) statement.package ??= TOP_PACKAGE;
+    }
+    return statements;
+  }
+
+  /** A name that no change has is an earlier name of one, or an agent's own words, so it tells nothing. */
+  async forgetUnknownChange(statement: Statement): Promise<void> {
+    if (statement.change === undefined) return;
+    const packages = statement.package === undefined ? await this.packages() : [statement.package];
+    for (const folder of packages) {
+      if ((await this.namesIn(folder)).has(statement.change)) return;
+    }
+    statement.change = undefined;
+    statement.package = undefined;
+  }
+
+  private namesIn(folder: string): Promise<Set<string>> {
+    return memoize(this.namesByPackage, folder, () => changeNames(this.snapshot, folder));
+  }
+}

@@ -1,0 +1,63 @@
+// Which OpenSpec changes a snapshot has.
+import { ARCHIVED_CHANGES_FOLDER, CHANGES_FOLDER } from '../core/layout.js';
+import { itemsByName, type Snapshot } from '../core/snapshot.js';
+import { pathIn } from './packages.js';
+
+/** The folder of one OpenSpec change in one snapshot. */
+export interface ChangeFolder {
+  snapshot: Snapshot;
+  package: string;
+  name: string;
+  path: string;
+  version: string;
+}
+
+const DATE_PREFIX = /^\d{4}-\d\d-\d\d-(?=.)/;
+
+/** OpenSpec archives `add-log` as `2026-03-01-add-log`. */
+export function withoutDate(name: string): string {
+  return name.replace(DATE_PREFIX, '');
+}
+
+async function foldersIn(
+  snapshot: Snapshot,
+  packageFolder: string,
+  parent: string,
+): Promise<ChangeFolder[]> {
+  const folder = pathIn(packageFolder, parent);
+  const items = await itemsByName(snapshot, folder);
+  return [...items.values()]
+    .filter(({ name, kind }) => kind === 'folder' && !name.startsWith('.'))
+    .map(({ name, version }) => ({
+      snapshot,
+      package: packageFolder,
+      name,
+      path: `${folder}/${name}`,
+      version,
+    }));
+}
+
+export async function activeChanges(
+  snapshot: Snapshot,
+  packageFolder: string,
+): Promise<ChangeFolder[]> {
+  const folders = await foldersIn(snapshot, packageFolder, CHANGES_FOLDER);
+  return folders.filter(({ name }) => name !== 'archive');
+}
+
+export function archivedChanges(
+  snapshot: Snapshot,
+  packageFolder: string,
+): Promise<ChangeFolder[]> {
+  return foldersIn(snapshot, packageFolder, ARCHIVED_CHANGES_FOLDER);
+}
+
+/** Every name by which a change of the package, active or archived, is known. */
+export async function changeNames(snapshot: Snapshot, packageFolder: string): Promise<Set<string>> {
+  const active = await activeChanges(snapshot, packageFolder);
+  const archived = await archivedChanges(snapshot, packageFolder);
+  return new Set([
+    ...active.map(({ name }) => name),
+    ...archived.flatMap(({ name }) => [name, withoutDate(name)]),
+  ]);
+}

@@ -1,0 +1,35 @@
+// The label with which a task's text opens: `1.2`, `T1`, `B1` or `**Task 2.1**:`.
+
+export interface Labelled {
+  label: string;
+  /** What follows the label. */
+  text: string;
+  /** False where it may be the first word of the text instead, as in `S3 bucket`. */
+  isCertain: boolean;
+}
+
+const LABELLED_TEXT = new RegExp(
+  [
+    /^(?<bold>\*\*)?/,
+    /(?<word>[Tt]ask |TASK )?/,
+    /(?<label>(?:[A-Z]{1,4}[-.]?)?\d+[a-z]?(?:\.\d+[a-z]?)*)/,
+    /(?<closing>[.:)]?(?:\*\*)?:?)/,
+    /(?: (?<text>.*))?$/,
+  ]
+    .map(({ source }) => source)
+    .join(''),
+);
+/** `1.2` and `T7`, and what opens a series, such as `B1`. */
+const PLAINLY_A_LABEL = /^(?:T?\d|[A-Z]\.?0*1$)/;
+
+export function splitLabel(wording: string): Labelled | undefined {
+  const { bold, word, label, closing, text = '' } = LABELLED_TEXT.exec(wording)?.groups ?? {};
+  if (!label) return undefined;
+  // In `**1.2 Write it** now`, the bold goes on past the label.
+  const isStillBold = bold && !closing?.includes('**');
+  return {
+    label,
+    text: isStillBold ? `**${text}` : text,
+    isCertain: Boolean(word || closing) || PLAINLY_A_LABEL.test(label),
+  };
+}

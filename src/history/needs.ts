@@ -1,0 +1,70 @@
+// What a statement must say to stand for a transition.
+import { splitLabel } from './labels.js';
+import { formatLine } from './line.js';
+import { TOP_PACKAGE } from './packages.js';
+import { keyOfLabel, type Statement, statementsOf } from './statements.js';
+import { outcomeOf, type Transition } from './transition.js';
+
+export interface Need {
+  /** The statement that the transition's own line would make. */
+  own: Statement;
+  /** A statement with any of these keys will do. The first is the key of `own`. */
+  keys: string[];
+  looseKeys: string[];
+  /** A statement that gives one of these texts is about another task with the same label. */
+  rivalTexts: (string | undefined)[];
+}
+
+/** `1.2`, `**1.2**` and `T1` */
+const UNMISTAKABLE_LABEL = /^(?:\*\*)?T?\d/;
+
+function statementFor(transition: Transition): Statement {
+  const outcome = outcomeOf(transition);
+  const [read] = statementsOf(formatLine(new Date(0), transition.tag, outcome));
+  return {
+    ...(read ?? { line: '', key: outcome, looseKeys: [] }),
+    change: 'change' in transition ? transition.change : undefined,
+    package: read?.package ?? TOP_PACKAGE,
+  };
+}
+
+/**
+ * A writer may take a task's label for part of its text. Then `3. [x] B1 Sign in` is logged as
+ * `task done: B1 Sign in` or `task 3 done: B1 Sign in`, and not as `task B1 done: Sign in`.
+ */
+function otherReadings(transition: Transition): Statement[] {
+  if (transition.tag !== 'openspec-apply-change') return [];
+  const { ordinal, text, wording } = transition;
+  if (text === wording || UNMISTAKABLE_LABEL.test(wording)) return [];
+  return [statementFor({ ...transition, label: ordinal, text: wording })];
+}
+
+/** And the other way round: `task S3 done` stands for `- [x] S3 bucket`. */
+function keysOfFirstWord(transition: Transition): string[] {
+  if (transition.tag !== 'openspec-apply-change') return [];
+  const label = splitLabel(transition.wording)?.label;
+  return label ? [keyOfLabel(label)] : [];
+}
+
+function rivalTextsOf(transition: Transition): (string | undefined)[] {
+  if (transition.tag !== 'openspec-apply-change') return [];
+  return transition.rivalTexts.map((text) => statementFor({ ...transition, text }).text);
+}
+
+export function needOf(transition: Transition): Need {
+  const own = statementFor(transition);
+  const readings = [own, ...otherReadings(transition)];
+  return {
+    own,
+    keys: [...new Set([...readings.map(({ key }) => key), ...keysOfFirstWord(transition)])],
+    looseKeys: readings.flatMap(({ looseKeys }) => looseKeys),
+    // Long texts are cut, and may then be the same.
+    rivalTexts: rivalTextsOf(transition).filter((text) => text !== own.text),
+  };
+}
+
+/** Records that a statement is about the change and the package of the transition that it stands for. */
+export function assignTo({ own }: Need, statement: Statement): void {
+  statement.change = own.change;
+  statement.package = own.package;
+}

@@ -1,0 +1,112 @@
+// An OpenSpec schema says, among other things, which files of a change hold its tasks.
+import { UnreadableFile } from '../core/errors.js';
+import { OPENSPEC_CONFIG_FILES, SCHEMAS_FOLDER } from '../core/layout.js';
+import { itemsByName, type Snapshot } from '../core/snapshot.js';
+import type { ChangeFolder } from './change-folders.js';
+import { pathIn } from './packages.js';
+import type { TextReader } from './text-reader.js';
+
+/** The text of each `schema.yaml` that OpenSpec keeps for the user outside any repository, by name. */
+export type UserSchemas = ReadonlyMap<string, string>;
+
+interface YamlFile {
+  path: string;
+  text: string;
+}
+
+/** The only schema that comes with OpenSpec. It tracks `tasks.md`. */
+const DEFAULT_SCHEMA = 'spec-driven';
+const METADATA_FILE = '.openspec.yaml';
+const YAML_EXTENSION = /\.ya?ml$/;
+const NOT_YAML = {
+  message: 'the file is not valid YAML',
+  fix: 'mend it, as OpenSpec needs it too',
+};
+
+/** From one commit to the next, these files rarely change. */
+const parsedTexts = new Map<string, unknown>();
+
+/** Throws for a text that is not YAML. */
+async function parseYaml({ path, text }: YamlFile): Promise<unknown> {
+  if (parsedTexts.size > 1000) parsedTexts.clear();
+  if (parsedTexts.has(text)) return parsedTexts.get(text);
+  const { defaultLoadersSync } = await import('cosmiconfig');
+  const value: unknown = defaultLoadersSync['.yaml'](path, text);
+  parsedTexts.set(text, value);
+  return value;
+}
+
+function fieldOf(value: unknown, key: string): unknown {
+  return (value as Record<string, unknown> | null | undefined)?.[key];
+}
+
+function textFieldOf(value: unknown, key: string): string | undefined {
+  const field = fieldOf(value, key);
+  return typeof field === 'string' && field !== '' ? field : undefined;
+}
+
+/** `apply.tracks`, or else what the artifact with the id `tasks` generates. */
+function patternTrackedBy(schema: unknown): string | undefined {
+  const tracks = textFieldOf(fieldOf(schema, 'apply'), 'tracks');
+  const artifacts = fieldOf(schema, 'artifacts');
+  if (tracks || !Array.isArray(artifacts)) return tracks;
+  const tasksArtifact: unknown = artifacts.find((each) => fieldOf(each, 'id') === 'tasks');
+  return textFieldOf(tasksArtifact, 'generates');
+}
+
+/** Finds the schema of a change in the order in which OpenSpec looks for it. */
+export class SchemaFinder {
+  constructor(
+    private readonly texts: TextReader,
+    private readonly userSchemas: UserSchemas,
+  ) {}
+
+  /** The path or glob of the change's task files. Undefined if no schema of one's own gives one. */
+  async trackedPattern(change: ChangeFolder): Promise<string | undefined> {
+    const schemasFolder = pathIn(change.package, SCHEMAS_FOLDER);
+    const projectSchemas = await itemsByName(change.snapshot, schemasFolder);
+    if (projectSchemas.size === 0 && this.userSchemas.size === 0) return undefined;
+
+    const name = (await this.schemaName(change))?.replace(YAML_EXTENSION, '');
+    if (name === undefined) return undefined;
+    const inProject = projectSchemas.has(name)
+      ? await this.firstFile(change.snapshot, [`${schemasFolder}/${name}/schema.yaml`])
+      : undefined;
+    const file = inProject ?? this.userSchema(name);
+    return file && patternTrackedBy(await this.valueOf(change.snapshot, file));
+  }
+
+  /** The change's own metadata decides, then the package's config. */
+  private async schemaName(change: ChangeFolder): Promise<string | undefined> {
+    const { snapshot } = change;
+    const metadata = await this.firstFile(snapshot, [`${change.path}/${METADATA_FILE}`]);
+    if (metadata) return textFieldOf(await this.valueOf(snapshot, metadata), 'schema');
+
+    const configPaths = OPENSPEC_CONFIG_FILES.map((path) => pathIn(change.package, path));
+    const config = await this.firstFile(snapshot, configPaths);
+    if (!config) return DEFAULT_SCHEMA;
+    return textFieldOf(await this.valueOf(snapshot, config), 'schema') ?? DEFAULT_SCHEMA;
+  }
+
+  private userSchema(name: string): YamlFile | undefined {
+    const text = this.userSchemas.get(name);
+    return text === undefined ? undefined : { path: `schemas/${name}/schema.yaml`, text };
+  }
+
+  private async firstFile(snapshot: Snapshot, paths: string[]): Promise<YamlFile | undefined> {
+    for (const path of paths) {
+      const text = await this.texts.read(snapshot, path);
+      if (text !== undefined) return { path, text };
+    }
+    return undefined;
+  }
+
+  private async valueOf(snapshot: Snapshot, file: YamlFile): Promise<unknown> {
+    try {
+      return await parseYaml(file);
+    } catch {
+      this.texts.report(new UnreadableFile(file.path, NOT_YAML), snapshot);
+      return undefined;
+    }
+  }
+}
