@@ -10,9 +10,10 @@ const LAYERS = [
   ['cache'],
   ['store'],
   ['branches', 'handoff-file', 'history-log', 'merge-sides', 'archive'],
-  ['checks', 'recording', 'trunk'],
+  ['checks', 'recording', 'trunk', 'agents'],
   ['commit', 'repair', 'install'],
   ['operations', 'terminal'],
+  ['mcp'],
   ['commands', 'hooks', 'drivers'],
 ];
 

@@ -32,6 +32,7 @@ const COMMANDS: Lazy<Command> = new Map([
   ['check', () => import('./commands/check.js')],
   ['close', () => import('./commands/close.js')],
   ['archive', () => import('./commands/archive.js')],
+  ['mcp', () => import('./commands/mcp.js')],
 ]);
 
 /** What the shell scripts in hooks/ and merge-driver/ call. Not for users. */
@@ -41,6 +42,7 @@ const ENTRY_POINTS: Lazy<(repo: Repository, args: readonly string[]) => Promise<
   ['hook-post-merge', () => import('./hooks/post-merge.js')],
   ['hook-post-rewrite', () => import('./hooks/post-rewrite.js')],
   ['hook-pre-push', () => import('./hooks/pre-push.js')],
+  ['hook-agent', () => import('./hooks/agent.js')],
   ['merge-handoff', () => import('./drivers/handoff.js')],
   ['merge-handoff-events', () => import('./drivers/events.js')],
   ['merge-handoff-history', () => import('./drivers/history.js')],

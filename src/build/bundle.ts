@@ -24,6 +24,9 @@ const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
   execa: ['execa', 'execa'],
   // Its CommonJS build loads its parts in a way that cannot be bundled.
   'jsonc-parser': ['jsonc-parser', 'jsonc-parser/lib/esm/main.js'],
+  'jsonc-morph': ['jsonc-morph', 'jsonc-morph'],
+  '@decimalturn/toml-patch': ['toml-patch', '@decimalturn/toml-patch'],
+  '../mcp/server.js': ['mcp', 'src/mcp/server.ts'],
   picomatch: ['picomatch', 'picomatch'],
   'simple-git': ['simple-git', 'simple-git'],
   './secretlint.js': ['secretlint', 'src/secrets/secretlint.ts'],
@@ -98,7 +101,8 @@ const results = await Promise.all([
   build({
     ...common,
     entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)),
-    alias: { '@secretlint/profiler': './src/build/stand-in-profiler.ts' },
+    alias: { ...ownCode.alias, '@secretlint/profiler': './src/build/stand-in-profiler.ts' },
+    plugins: [leaveOutOnDemandParts],
   }),
 ]);
 // esbuild leaves other characters in regular expressions, and a single one doubles the time to load the file.

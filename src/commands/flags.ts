@@ -3,7 +3,7 @@ import { UsageError } from '../core/errors.js';
 
 export const AGENT_FLAG = {
   value: 'NAME',
-  help: 'who is writing (default: $HANDOFF_AGENT)',
+  help: 'who is writing (default: $HANDOFF_AGENT, else the coding agent that runs this)',
 } as const;
 export const REV_FLAG = {
   value: 'REV',

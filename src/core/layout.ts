@@ -19,6 +19,7 @@ export const ARCHIVED_CHANGES_FOLDER = 'openspec/changes/archive';
 export const PLAN_FILE = 'openspec/PLAN.md';
 /** In the git directory that all worktrees share. */
 export const RUNTIME_FOLDER = 'handoff-hooks';
+export const SESSIONS_FOLDER = `${RUNTIME_FOLDER}/sessions`;
 
 /** The pathspec for a glob at the root or in any folder. */
 export function atAnyDepth(glob: string): string {

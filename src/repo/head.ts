@@ -5,6 +5,7 @@ import type { GitPosition } from '../journal/event.js';
 import { mergeBases } from './commits.js';
 import { configKeys } from './config.js';
 import { readPlainFile } from './files.js';
+import { recordsOf } from './git.js';
 import { worktreeName } from './locate.js';
 import { branchOfRef, commitOf, defaultBranches, tipsOf } from './refs.js';
 import type { Repository } from './repository.js';
@@ -136,4 +137,29 @@ export async function branchesLeftSince(repo: Repository, instant: number): Prom
   // The reflog has whole seconds.
   const recent = moves.filter(([, seconds]) => (Number(seconds) + 1) * 1e6 > instant);
   return new Set(recent.map(([, , branch = '']) => branch));
+}
+
+/** What moves `HEAD` without making a commit, as the reflog words it. */
+const MOVES = /^(?:checkout:|reset:|Branch:|clone:|$)|: Fast-forward$|\((?:start|finish|abort)\):/;
+
+/** Whether a commit has been made in this worktree since `HEAD` was at `commit`. Without a reflog, one is assumed. */
+export async function hasCommittedSince(
+  repo: Repository,
+  commit: string | undefined,
+): Promise<boolean> {
+  const reflog = await repo.git([
+    'log',
+    '--walk-reflogs',
+    '--max-count=200',
+    '--no-show-signature',
+    '--format=%H %gs',
+    'HEAD',
+  ]);
+  const entries = recordsOf(reflog);
+  if (entries.length === 0) return true;
+  const end = entries.findIndex((entry) => entry.startsWith(`${commit} `));
+  const actions = entries
+    .slice(0, end < 0 ? undefined : end)
+    .map((entry) => entry.replace(/^\w+ /, ''));
+  return actions.some((action) => !MOVES.test(action));
 }

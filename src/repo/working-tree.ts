@@ -84,6 +84,11 @@ export async function uncommittedFiles(
   return (await statusOf(repo, [], paths)).map(({ path }) => path);
 }
 
+/** The uncommitted files other than the journal's own. */
+export function uncommittedWork(repo: Repository): Promise<string[]> {
+  return uncommittedFiles(repo, ['.', `:(exclude)${HANDOFF_FOLDER}`, `:(exclude)${HANDOFF_FILE}`]);
+}
+
 /** Like `uncommittedFiles`, with the files that git ignores. `isNew` means that `HEAD` lacks it. */
 export function newAndChangedFiles(
   repo: Repository,
