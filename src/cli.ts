@@ -1,9 +1,10 @@
 // The executable. It loads the bundles beside it through V8's code cache, since compiling them costs as much as a small command's work.
+// This file and its imports keep to syntax that Node 12 parses, so that an old Node gets as far as the first one.
+import './install/refuse-old-node.js';
 import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import type * as Main from './main.js';
 import { readChecksummed, writeChecksummed } from './repo/checksummed-files.js';
-import { isSwitchedOn } from './repo/surroundings.js';
 
 interface Bundle {
   exports: unknown;
@@ -18,7 +19,8 @@ type Wrapper = (
 
 const CODE_CACHE = `${__dirname}/code-cache`;
 const args = process.argv.slice(2);
-const command = /^[a-z-]+$/.exec(args[0] ?? '')?.[0] ?? '';
+const [firstArgument = ''] = args;
+const command = /^[a-z-]+$/.test(firstArgument) ? firstArgument : '';
 const uncached = new Map<string, Script>();
 const loaded = new Map<string, Bundle>();
 
@@ -46,12 +48,17 @@ function load(id: string): unknown {
 }
 
 function saveCodeCache(): void {
-  if (uncached.size === 0 || isSwitchedOn(process.env.HANDOFF_READONLY)) return;
+  const isReadOnly = !/^(?:0|false|)$/i.test(process.env.HANDOFF_READONLY || '');
+  if (uncached.size === 0 || isReadOnly) return;
   // `uninstall` may just have removed this very folder.
   if (!existsSync(__filename)) return;
   for (const [name, script] of uncached)
     writeChecksummed(CODE_CACHE, name, () => script.createCachedData());
 }
+
+// hooks/alias sets this for our own arguments. The programs that we start must not inherit it.
+if (process.env.HANDOFF_CALLER_FOLDER && process.env.MSYS2_ARG_CONV_EXCL === '*')
+  delete process.env.MSYS2_ARG_CONV_EXCL;
 
 // Should Node run out of work before the command ends, that must not pass for success.
 process.exitCode = 2;

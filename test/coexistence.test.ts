@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { PROJECT } from './support/checkout.ts';
 import { assertMainJob, GIT_RUNS_CONFIG_HOOKS } from './support/machine.ts';
 import { describe, needing } from './support/suite.ts';
 
@@ -19,7 +20,7 @@ function assertBothRun(sandbox, repo) {
 
 /** A manager that takes the hook files over cannot be stopped on older git; there it must be loud, and mendable. */
 function recoverIfDisplaced(repo) {
-  repo.tryCli('doctor').exits(1, /doctor --fix/);
+  repo.tryCli('doctor').exits(GIT_RUNS_CONFIG_HOOKS ? 0 : 1, /doctor --fix/);
   if (GIT_RUNS_CONFIG_HOOKS) return;
   repo.tryGit('handoff', 'status').exits(0, /pre-commit hook no longer runs/);
   repo.cli('doctor', '--fix');
@@ -27,7 +28,7 @@ function recoverIfDisplaced(repo) {
 
 const MANAGERS = {
   husky(repo) {
-    repo.sh('husky');
+    repo.run(process.execPath, [`${PROJECT}/node_modules/husky/bin.js`]).exits(0);
     if (!repo.has('.husky/pre-commit')) repo.write('.husky/pre-commit', `${LOG}\nexit 0\n`);
   },
   lefthook(repo) {
@@ -166,7 +167,7 @@ describe('other hooks', {
   'a hook that is displaced twice is saved, not lost'(sandbox) {
     const repo = sandbox.bare();
     for (const text of ['older', 'newer']) {
-      repo.write('.git/hooks/post-merge', `#!/bin/sh\n# ${text}\n`, 0o755);
+      repo.write('.git/hooks/post-merge', `#!/usr/bin/env node\n// ${text}\n`, 0o755);
       repo.cli('install');
     }
     repo.cli('uninstall');
@@ -178,7 +179,7 @@ describe('other hooks', {
     repo.write('.githooks/lib.sh', `${LOG}\n`);
     repo.write('.githooks/pre-commit', '#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n', 0o755);
     repo.git('config', 'core.hooksPath', '.githooks');
-    repo.tryCli('install').exits(0, /git add .* \.githooks \.githooks\.before-handoff/);
+    repo.tryCli('install').exits(0, /git add .* \.githooks &&/);
     repo.commit();
     assertBothRun(sandbox, sandbox.publish(repo));
     const [clone, before] = [

@@ -1,4 +1,14 @@
-import { HOOKS, PASS_ON, STATE_FILES, STOP, WATCHED_PATHS } from '../core/hook-table.js';
+import {
+  HOOKS,
+  OLDEST_NODE,
+  OTHER_HOOKS,
+  REST_HAS_RUN,
+  SERVED_FILE_PREFIX,
+  PASS_ON,
+  STATE_FILES,
+  STOP,
+  WATCHED_PATHS,
+} from '../core/hook-table.js';
 
 /** src/core/hook-table.ts, for hooks/common.sh to source. */
 export function hookTableForShell(): string {
@@ -6,6 +16,8 @@ export function hookTableForShell(): string {
   return `# shellcheck shell=sh disable=SC2034
 # Generated from src/core/hook-table.ts.
 HOOKS='${HOOKS.join(' ')}'
+OTHER_HOOKS='${OTHER_HOOKS.join(' ')}'
+SERVED_FILE_PREFIX=${SERVED_FILE_PREFIX} REST_HAS_RUN=${REST_HAS_RUN} OLDEST_NODE=${OLDEST_NODE}
 STOP=${STOP} PASS_ON=${PASS_ON}
 APPROVED_FILE=${STATE_FILES.approved} PENDING_FILE=${STATE_FILES.pending}
 

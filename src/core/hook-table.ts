@@ -10,6 +10,31 @@ export const HOOKS = [
 ] as const;
 export type HookName = (typeof HOOKS)[number];
 
+/** Git writes to the standard input of these. */
+export const HOOKS_WITH_INPUT: readonly HookName[] = ['post-rewrite', 'pre-push'];
+/** git-lfs needs these too. */
+export const LFS_HOOKS: readonly HookName[] = ['post-commit', 'post-merge', 'pre-push'];
+/** The other hooks that git runs in a clone. One of them may be a link to a file that holds our shim. */
+export const OTHER_HOOKS = [
+  'applypatch-msg',
+  'commit-msg',
+  'post-applypatch',
+  'post-checkout',
+  'post-index-change',
+  'pre-applypatch',
+  'pre-auto-gc',
+  'pre-merge-commit',
+  'pre-rebase',
+  'prepare-commit-msg',
+  'reference-transaction',
+  'sendemail-validate',
+];
+/** In each worktree's own git directory, followed by a hook's name: the last call that we served. */
+export const SERVED_FILE_PREFIX = 'handoff-hooks-served-';
+/** The exit code that tells a shim to leave out the rest of its file, which has run already. */
+export const REST_HAS_RUN = 12;
+export const OLDEST_NODE = 20;
+
 /** Pathspecs. A commit or a merge that changes none of them starts no Node. */
 export const WATCHED_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES, CHANGES_FOLDER, PLAN_FILE];
 

@@ -9,8 +9,15 @@ import type { Step } from './steps.js';
 
 const TRACKED = '.gitattributes';
 
-/** For each driver: the pattern that selects it, and one path that must get it. */
-export const DRIVER_PATHS = [
+export interface DriverPath {
+  driver: string;
+  /** The pattern that selects the driver. */
+  pattern: string;
+  /** One path that must get it. */
+  sample: string;
+}
+
+export const DRIVER_PATHS: readonly DriverPath[] = [
   { driver: 'handoff', pattern: `/${HANDOFF_FILE}`, sample: HANDOFF_FILE },
   {
     driver: 'handoff-events',
@@ -41,30 +48,19 @@ function localFile(repo: Repository): string {
 
 /** `info/attributes` outranks `.gitattributes`, and holds on branches from before the install too. */
 export function planLocalAttributes(repo: Repository): Step[] {
-  return planBlock(
-    'the merge attributes in info/attributes',
-    localFile(repo),
-    [
-      ...unfilteredLines(),
-      ...DRIVER_PATHS.map(({ driver, pattern }) => `${pattern} merge=${driver}`),
-    ],
-    'end',
-  );
+  const driverLines = DRIVER_PATHS.map(({ driver, pattern }) => `${pattern} merge=${driver}`);
+  const lines = [...unfilteredLines(), ...driverLines];
+  return planBlock('the merge attributes in info/attributes', localFile(repo), lines);
 }
 
 export function planTrackedAttributes(repo: Repository): Step[] {
   refuseLinks(repo.root, TRACKED);
-  return planBlock(
-    `the merge attributes in ${TRACKED}`,
-    join(repo.root, TRACKED),
-    packageText(ATTRIBUTES_EXAMPLE),
-    'end',
-  );
+  const block = packageText(ATTRIBUTES_EXAMPLE);
+  return planBlock(`the merge attributes in ${TRACKED}`, join(repo.root, TRACKED), block);
 }
 
 export function planAttributesRemoval(repo: Repository, localOnly: boolean): Step[] {
-  return [
-    ...planBlockRemoval('the lines in info/attributes', localFile(repo)),
-    ...(localOnly ? [] : planBlockRemoval(`the lines in ${TRACKED}`, join(repo.root, TRACKED))),
-  ];
+  const local = planBlockRemoval('the lines in info/attributes', localFile(repo));
+  if (localOnly) return local;
+  return [...local, ...planBlockRemoval(`the lines in ${TRACKED}`, join(repo.root, TRACKED))];
 }

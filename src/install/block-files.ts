@@ -8,32 +8,26 @@ export function rawTextOf(file: string): string {
   return readIfFile(file)?.toString('latin1') ?? '';
 }
 
-/** `block` is either text that has its markers, or lines to put between them. */
-export function planBlock(
-  topic: string,
-  file: string,
-  block: string | string[],
-  position: 'top' | 'end',
-  mode?: number,
-): Step[] {
-  if (statOf(file)?.isSymbolicLink())
+export function toRawText(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
+/** Keeps a block at the end of a file. `block` is either text that has its markers, or lines to put between them. */
+export function planBlock(topic: string, file: string, block: string | string[]): Step[] {
+  if (statOf(file)?.isSymbolicLink()) {
     throw new Refusal(
       `${file} is a symbolic link, which is never written through; replace it with a real file`,
     );
-  const text = Buffer.from(typeof block === 'string' ? block : marked(block)).toString('latin1');
-  return ensureFile(
-    topic,
-    file,
-    Buffer.from(withBlock(rawTextOf(file), text, position), 'latin1'),
-    mode,
-  );
+  }
+  const lines = toRawText(typeof block === 'string' ? block : marked(block));
+  const text = withBlock(rawTextOf(file), lines, 'end');
+  return ensureFile(topic, file, Buffer.from(text, 'latin1'));
 }
 
 /** A file that held nothing else goes too. */
 export function planBlockRemoval(topic: string, file: string): Step[] {
   const text = rawTextOf(file);
+  if (!hasBlock(text)) return [];
   const rest = withoutBlock(text);
-  return hasBlock(text)
-    ? ensureFile(topic, file, rest === '' ? undefined : Buffer.from(rest, 'latin1'))
-    : [];
+  return ensureFile(topic, file, rest === '' ? undefined : Buffer.from(rest, 'latin1'));
 }

@@ -1,34 +1,45 @@
-// The product's lines in a file that is someone else's stand between two markers, and nothing outside them is ever changed.
+// Our lines in a file that is someone else's stand between two markers, and nothing outside them is ever changed.
 const START = '# >>> handoff-hooks';
+const END = '# <<< handoff-hooks';
 const BLOCK = /^# >>> handoff-hooks[^]*?^# <<< handoff-hooks[^\r\n]*/m;
+/** The interpreter line, and the line with which husky 8 starts the script anew. */
+const SCRIPT_HEAD = /^(?:#!.*\r?\n?)?(?:(?:\s*#.*\n)*\s*\. .*husky\.sh["']?\r?\n?)?/;
 
-export function marked(lines: readonly string[]): string {
-  return [START, ...lines, '# <<< handoff-hooks'].join('\n');
+export type Position = 'top' | 'end';
+
+export function marked(lines: readonly string[], heading = ''): string {
+  return [`${START} ${heading}`.trimEnd(), ...lines, END].join('\n');
+}
+
+export function blockIn(text: string): string | undefined {
+  return BLOCK.exec(text)?.[0];
 }
 
 export function hasBlock(text: string): boolean {
-  return text.includes(START);
+  return BLOCK.test(text);
+}
+
+function headOf(script: string): string {
+  return SCRIPT_HEAD.exec(script)?.[0] ?? '';
 }
 
 /** `text` with the block replaced where it stands, or else added at `position`, in the file's own line endings. */
-export function withBlock(text: string, block: string, position: 'top' | 'end'): string {
-  const ending = text.includes('\r\n') ? '\r\n' : '\n';
+export function withBlock(text: string, block: string, position: Position): string {
+  const ending = /\r?\n/.exec(text)?.[0] ?? '\n';
   const lines = block.trimEnd().replace(/\r?\n/g, ending);
-  if (BLOCK.test(text)) return text.replace(BLOCK, () => lines);
-  // At the top means after the interpreter line, and after the line with which husky before version 9 restarts the script.
-  const head =
-    position === 'end'
-      ? text
-      : (/^(?:#!.*\r?\n?)?(?:\s*\. .*husky\.sh"?\r?\n?)?/.exec(text)?.[0] ?? '');
+  if (hasBlock(text)) return text.replace(BLOCK, () => lines);
+  const before = position === 'end' ? text : headOf(text);
   // A file without a final newline stays so, which lets removal give the same bytes back.
-  return head === '' || head.endsWith('\n')
-    ? head + lines + ending + text.slice(head.length)
-    : head + ending + lines;
+  const lacksNewline = before !== '' && !before.endsWith('\n');
+  if (lacksNewline) return before + ending + lines;
+  return before + lines + ending + text.slice(before.length);
 }
 
 export function withoutBlock(text: string): string {
   const match = BLOCK.exec(text);
   if (!match) return text;
-  const [before, after] = [text.slice(0, match.index), text.slice(match.index + match[0].length)];
-  return after === '' ? before.replace(/\r?\n$/, '') : before + after.replace(/^\r?\n/, '');
+  const before = text.slice(0, match.index);
+  const after = text.slice(match.index + match[0].length);
+  if (after === '') return before.replace(/\r?\n$/, '');
+  return before + after.replace(/^\r?\n/, '');
 }

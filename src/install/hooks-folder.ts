@@ -6,29 +6,47 @@ import type { Repository } from '../repo/repository.js';
 export interface HooksFolder {
   /** Where git looks for hook files, with links resolved. */
   path: string;
-  /** `private` is inside the git directory; `tracked` and `husky` are in the work tree, and so shared with the team. */
-  kind: 'private' | 'tracked' | 'husky' | 'outside';
+  /**
+   * `private` is inside the git directory. `tracked` and `husky` are in the work tree, and so shared
+   * with the team. With `off`, core.hooksPath is empty or /dev/null, and git runs no hook file.
+   */
+  kind: 'private' | 'tracked' | 'husky' | 'outside' | 'off';
 }
 
 function resolved(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
 }
 
-function isBelow(folder: string, path: string): boolean {
+export function isBelow(folder: string, path: string): boolean {
   const way = relative(resolved(folder), path);
-  return way !== '' && !/^\.\.(?:[\\/]|$)/.test(way) && !isAbsolute(way);
+  const leadsUp = /^\.\.(?:[\\/]|$)/.test(way);
+  return way !== '' && !leadsUp && !isAbsolute(way);
+}
+
+/** From a linked worktree, an absolute core.hooksPath leads into the primary one. */
+function isInWorkTree(repo: Repository, path: string): boolean {
+  const { common } = repo.gitFolders;
+  const isInPrimary = basename(common) === '.git' && isBelow(dirname(common), path);
+  return isInPrimary || isBelow(repo.root, path);
 }
 
 export function describeFolder(repo: Repository, folder: string): HooksFolder {
   const path = resolved(folder);
-  const { common } = repo.gitFolders;
-  if (isBelow(common, path)) return { path, kind: 'private' };
-  const roots = [repo.root, ...(basename(common) === '.git' ? [dirname(common)] : [])];
-  if (!roots.some((root) => isBelow(root, path))) return { path, kind: 'outside' };
-  // husky points git at `<folder>/_`, which it regenerates, and runs `<folder>/<hook>` from there.
+  if (isBelow(repo.gitFolders.common, path)) return { path, kind: 'private' };
+  if (!isInWorkTree(repo, path)) return { path, kind: 'outside' };
   return { path, kind: basename(path) === '_' ? 'husky' : 'tracked' };
 }
 
 export async function findHooksFolder(repo: Repository): Promise<HooksFolder> {
-  return describeFolder(repo, await hooksPath(repo));
+  const path = await hooksPath(repo);
+  return path === undefined ? { path: '', kind: 'off' } : describeFolder(repo, path);
+}
+
+/** Where the user's hooks are. husky points git at `<folder>/_`, which it regenerates, and runs `<folder>/<hook>`. */
+export function scriptsFolderOf({ kind, path }: HooksFolder): string {
+  return kind === 'husky' ? dirname(path) : path;
+}
+
+export function isShared({ kind }: HooksFolder): boolean {
+  return kind === 'tracked' || kind === 'husky';
 }

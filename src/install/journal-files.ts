@@ -31,83 +31,104 @@ export interface JournalChoices {
   localOnly: boolean;
 }
 
-/** The config with the trunk set. Without a journal that is the rc file, since a config.json would start one. */
-async function withTrunk(
+export interface JournalPlan {
+  steps: Step[];
+  startsJournal: boolean;
+  trunk: string | undefined;
+}
+
+/** The files to write, by their paths in the work tree. */
+type Files = Map<string, Buffer>;
+
+/** Without a journal the options go in the rc file, since a config.json would start one. */
+async function setTrunk(
+  files: Files,
   working: Snapshot,
-  planned: ReadonlyMap<string, Buffer>,
   hasJournal: boolean,
   trunk: string,
-): Promise<[string, Buffer][]> {
+): Promise<void> {
   const path = hasJournal ? CONFIG_FILE : RC_FILES[0];
-  const config = jsonValueOf(textOf(planned.get(path) ?? (await working.read(path))) || '{}');
+  const text = textOf(files.get(path) ?? (await working.read(path)));
+  const config = jsonValueOf(text || '{}');
   if (!isRecord(config))
     throw new Refusal(`${path}:1: not a JSON object; mend it, then install again`);
-  const options = hasJournal ? config.hooks : config;
-  if (isRecord(options) && options.trunk === trunk) return [];
-  return [
-    [
-      path,
-      jsonFile(
-        hasJournal
-          ? { ...config, hooks: { ...(isRecord(options) && options), trunk } }
-          : { ...config, trunk },
-      ),
-    ],
-  ];
+  const found = hasJournal ? config.hooks : config;
+  const options = isRecord(found) ? found : {};
+  if (options.trunk === trunk) return;
+  const changed = { ...options, trunk };
+  files.set(path, jsonFile(hasJournal ? { ...config, hooks: changed } : changed));
+}
+
+/** On a trunk that does not exist, HANDOFF.md would silently never be rendered again. */
+async function refuseUnknownTrunk(repo: Repository, trunk: string): Promise<void> {
+  if (isBranchName(trunk)) {
+    const isCheckedOut = !(await isOffTrunk(repo, trunk));
+    if (isCheckedOut || (await tipsOf(repo, trunk)).length > 0) return;
+  }
+  throw new Refusal(
+    `there is no branch "${trunk}" here; give --trunk the plain name of the branch that pull requests merge into`,
+  );
+}
+
+async function adoptHandoff(repo: Repository, files: Files, handoff: Buffer): Promise<void> {
+  const path = `${ARCHIVE_FOLDER}/${copyName('HANDOFF', handoff, '.md')}`;
+  const wouldLeave = (await isIgnored(repo, path)) && !(await isIgnored(repo, HANDOFF_FILE));
+  if (wouldLeave) {
+    throw new Refusal(
+      `git ignores ${ARCHIVE_FOLDER}/, so the text of ${HANDOFF_FILE} would leave the repository; add the line "!/${ARCHIVE_FOLDER}/" to .gitignore`,
+    );
+  }
+  files.set(path, handoff);
+}
+
+async function refuseTracked(repo: Repository, files: Files): Promise<void> {
+  if (files.size === 0) return;
+  const tracked = await trackedFiles(repo, [...files.keys()]);
+  if (tracked.length === 0) return;
+  throw new Refusal(
+    `this would change ${tracked.join(' and ')}, and a --local install changes no tracked file`,
+  );
+}
+
+/** The saved copy stays, even if a later step fails. */
+function rescueStep(repo: Repository, handoff: Buffer | undefined): Step {
+  return {
+    topic: HANDOFF_FILE,
+    async apply() {
+      await rescueEdits(repo, handoff);
+      return () => undefined;
+    },
+  };
 }
 
 /** The files of the work tree that `install` writes, apart from attributes and hooks. */
 export async function planJournalFiles(
   repo: Repository,
   { adopt, trunk, localOnly }: JournalChoices,
-): Promise<{ steps: Step[]; startsJournal: boolean; trunk: string | undefined }> {
+): Promise<JournalPlan> {
   const working = await workingSnapshot(repo);
   const journal = await readCondensedJournal(repo, working);
   const handoff = await working.read(HANDOFF_FILE);
   const startsJournal = !journal.exists && (await filesUnder(working, HANDOFF_FOLDER)).length === 0;
   const hasJournal = startsJournal || journal.exists;
-  const files = startsJournal ? await starterFiles(working) : new Map<string, Buffer>();
+
+  const files: Files = startsJournal ? await starterFiles(working) : new Map();
   if (hasJournal && !adopt) refuseHandWritten(handoff);
-  if (hasJournal && handoff && isHandWritten(handoff)) {
-    const adopted = `${ARCHIVE_FOLDER}/${copyName('HANDOFF', handoff, '.md')}`;
-    if ((await isIgnored(repo, adopted)) && !(await isIgnored(repo, HANDOFF_FILE))) {
-      throw new Refusal(
-        `git ignores ${ARCHIVE_FOLDER}/, so the text of ${HANDOFF_FILE} would leave the repository; add the line "!/${ARCHIVE_FOLDER}/" to .gitignore`,
-      );
-    }
-    files.set(adopted, handoff);
-  }
+  if (hasJournal && handoff && isHandWritten(handoff)) await adoptHandoff(repo, files, handoff);
   if (trunk !== undefined) {
-    // On a trunk that does not exist, HANDOFF.md would silently never be rendered again.
-    if (
-      !isBranchName(trunk) ||
-      ((await isOffTrunk(repo, trunk)) && (await tipsOf(repo, trunk)).length === 0)
-    ) {
-      throw new Refusal(
-        `there is no branch "${trunk}" here; give --trunk the plain name of the branch that pull requests merge into`,
-      );
-    }
-    for (const [path, bytes] of await withTrunk(working, files, hasJournal, trunk))
-      files.set(path, bytes);
-    if (!(await working.read(FRAGMENTS_README)))
-      files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
+    await refuseUnknownTrunk(repo, trunk);
+    await setTrunk(files, working, hasJournal, trunk);
+    const hasGuide = await working.read(FRAGMENTS_README);
+    if (!hasGuide) files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
   }
   const render = files.size > 0 ? await renderWith(repo, working, files) : undefined;
   if (render) files.set(HANDOFF_FILE, Buffer.from(render));
 
   for (const path of files.keys()) refuseLinks(repo.root, path);
-  const tracked = localOnly && files.size > 0 ? await trackedFiles(repo, [...files.keys()]) : [];
-  if (tracked.length > 0)
-    throw new Refusal(
-      `this would change ${tracked.join(' and ')}, and a --local install changes no tracked file`,
-    );
-  const rescue: Step = {
-    topic: HANDOFF_FILE,
-    apply: () => rescueEdits(repo, handoff).then(() => () => undefined),
-  };
-  const steps = [
-    ...(render ? [rescue] : []),
-    ...[...files].flatMap(([path, bytes]) => ensureFile(path, join(repo.root, path), bytes)),
-  ];
+  if (localOnly) await refuseTracked(repo, files);
+  const steps = [...files].flatMap(([path, bytes]) =>
+    ensureFile(path, join(repo.root, path), bytes),
+  );
+  if (render) steps.unshift(rescueStep(repo, handoff));
   return { steps, startsJournal, trunk: trunk ?? journal.options.trunk };
 }

@@ -1,53 +1,60 @@
-// lefthook takes its hook files back whenever it installs or its config changes. Its per-clone config then calls the fallback.
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { unlessMissing } from '../repo/files.js';
+// lefthook writes its hook files anew whenever it installs or its config changes. Each then sources
+// the file that its `rc` option names, before any rule can skip the hook, so we name our shim there.
+import { basename, join } from 'node:path';
+import { HOOKS } from '../core/hook-table.js';
+import { RUNTIME_FOLDER } from '../core/layout.js';
 import type { Repository } from '../repo/repository.js';
 import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
-import { hasBlock } from './blocks.js';
-import { HOOKS } from '../core/hook-table.js';
-import { keptFolderOf } from './hook-files.js';
-import type { Step } from './steps.js';
+import { withoutBlock } from './blocks.js';
+import { pathsIn } from './draft.js';
+import { KEPT_SUFFIX } from './kept-hooks.js';
+import { SHIMS_FOLDER } from './runtime.js';
+import { type Step, withDetail } from './steps.js';
 
 const LOCAL_CONFIG = 'lefthook-local.yml';
-const TOPIC = `the calls in ${LOCAL_CONFIG}, for when lefthook takes its hooks back`;
+const TOPIC = `the call in ${LOCAL_CONFIG}`;
+const SHIMS = `${RUNTIME_FOLDER}/${SHIMS_FOLDER}/`;
+const RC_LINE = `rc: '"$(git rev-parse --git-common-dir)/${SHIMS}\${0##*/}"'`;
+
+export function sourcesOurShim(hookText: string): boolean {
+  return hookText.includes(SHIMS);
+}
+
+/** lefthook keeps a hook that it replaces as `<hook>.old`, never runs it, and refuses to replace another while it is there. */
+export function isLefthookBackup(path: string): boolean {
+  return path.endsWith('.old') && rawTextOf(path.slice(0, -'.old'.length)).includes('LEFTHOOK');
+}
 
 function excludeFile(repo: Repository): string {
   return join(repo.gitFolders.common, 'info', 'exclude');
 }
 
-function jobFor(hook: string): string[] {
-  const run =
-    `f="$(git rev-parse --git-common-dir)/handoff-hooks/hooks/fallback"; [ ! -f "$f" ] || sh "$f" ${hook} ${hook === 'pre-commit' ? '' : hook === 'pre-push' ? '{1} {2}' : '{1}'}`.trimEnd();
-  return [
-    `${hook}:`,
-    '  commands:',
-    '    handoff-hooks:',
-    `      run: '${run}'`,
-    ...(hook === 'pre-push' ? ['      use_stdin: true'] : []),
-  ];
+function managesHooksIn(folder: string): boolean {
+  const places = [folder, folder + KEPT_SUFFIX];
+  const files = places.flatMap((place) => HOOKS.map((hook) => join(place, hook)));
+  return files.some((file) => rawTextOf(file).includes('LEFTHOOK'));
+}
+
+/** lefthook reads one local config and one `rc`, and the user's own are not ours to replace. */
+function isInOurWay(configFile: string): boolean {
+  const name = basename(configFile);
+  if (!/^\.?lefthook(?:-local)?\./.test(name)) return false;
+  const text = rawTextOf(configFile);
+  const theirs = withoutBlock(text);
+  const isTheirLocalConfig = name.includes('-local') && theirs === text;
+  return isTheirLocalConfig || /^\s*"?rc"?\s*[:=]/m.test(theirs);
 }
 
 export function planLefthook(repo: Repository, folder: string): Step[] {
-  const managed = HOOKS.filter((hook) =>
-    [folder, keptFolderOf(folder)].some((place) =>
-      rawTextOf(join(place, hook)).includes('LEFTHOOK'),
-    ),
-  );
-  const file = join(repo.root, LOCAL_CONFIG);
-  const localConfigs = [repo.root, join(repo.root, '.config')]
-    .flatMap((place) => unlessMissing(() => readdirSync(place)) ?? [])
-    .filter((name) => /^\.?lefthook-local\./.test(name));
-  // lefthook reads one such file, and the user's own is not ours to edit.
-  if (managed.length === 0 || (localConfigs.length > 0 && !hasBlock(rawTextOf(file)))) return [];
-  return [
-    ...planBlock(TOPIC, file, managed.flatMap(jobFor), 'end'),
-    ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`], 'end'),
-  ];
+  const configFiles = [repo.root, join(repo.root, '.config')].flatMap(pathsIn);
+  if (!managesHooksIn(folder) || configFiles.some(isInOurWay)) return planLefthookRemoval(repo);
+  return withDetail('for when lefthook writes its hooks anew', [
+    ...planBlock(TOPIC, join(repo.root, LOCAL_CONFIG), [RC_LINE]),
+    ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`]),
+  ]);
 }
 
 export function planLefthookRemoval(repo: Repository): Step[] {
-  return [join(repo.root, LOCAL_CONFIG), excludeFile(repo)].flatMap((file) =>
-    planBlockRemoval(`the calls in ${LOCAL_CONFIG}`, file),
-  );
+  const files = [join(repo.root, LOCAL_CONFIG), excludeFile(repo)];
+  return files.flatMap((file) => planBlockRemoval(TOPIC, file));
 }

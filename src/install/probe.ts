@@ -1,67 +1,69 @@
 // Looks at what would really happen: runs each hook and driver the way git would, in a mode that does no work.
 import { join } from 'node:path';
+import { HOOKS, type HookName } from '../core/hook-table.js';
 import { attributeOf, configValue, runInGitShell } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
-import { DRIVER_PATHS } from './attributes.js';
-import { rawTextOf } from './block-files.js';
-import { hasBlock } from './blocks.js';
-import { HOOKS } from '../core/hook-table.js';
-import { callerOf, type GitSetup } from './plan.js';
+import { hookTopic } from './add-shims.js';
+import { HOOK_FILES_OFF } from './advice.js';
+import { DRIVER_PATHS, type DriverPath } from './attributes.js';
+import { configHookSection } from './git-config.js';
+import type { GitSetup } from './git-setup.js';
+import { FIND_HOME } from './runtime.js';
 
-/** Runs shell code through an alias, and so with the shell and the environment that git gives its hooks. */
-async function answers(
-  repo: Repository,
-  code: string | undefined,
-  args: readonly string[] = [],
-): Promise<boolean> {
+async function answers(repo: Repository, code: string | undefined): Promise<boolean> {
   if (!code) return false;
-  const output = await runInGitShell(repo, code, args, { HANDOFF_PROBE: '1' });
+  const output = await runInGitShell(repo, code, [], { HANDOFF_PROBE: '1' });
   return output.includes(`handoff-hooks ${VERSION}`);
 }
 
-async function hookProblem(repo: Repository, setup: GitSetup, hook: string): Promise<string[]> {
-  const caller = callerOf(setup, hook);
-  const first = join(setup.folder.path, hook);
-  // The pre-commit framework would go on to run the user's checks, so only its being executable is tested.
-  if (
-    hasBlock(rawTextOf(caller)) &&
-    (await answers(repo, '[ -x "$1" ] && "$2"', [
-      first,
-      setup.folder.kind === 'husky' ? first : caller,
-    ]))
-  )
-    return [];
-  const key = `hook.handoff-hooks-${hook}`;
-  const isConfigured =
-    setup.config.runsConfigHooks && (await configValue(repo, `${key}.enabled`, 'bool')) !== 'false';
-  if (isConfigured && (await answers(repo, await configValue(repo, `${key}.command`)))) return [];
-  return [
-    `the ${hook} hook did not answer when it was run; check that ${first} is executable, that Node is installed, and that HUSKY is not 0`,
-  ];
+async function answersFromConfig(repo: Repository, hook: HookName): Promise<boolean> {
+  const section = configHookSection(hook);
+  const isDisabled = (await configValue(repo, `${section}.enabled`, 'bool')) === 'false';
+  const hasEvent = (await configValue(repo, `${section}.event`)) === hook;
+  if (isDisabled || !hasEvent) return false;
+  return answers(repo, await configValue(repo, `${section}.command`));
 }
 
-async function driverProblem(
+async function hookRuns(repo: Repository, setup: GitSetup, hook: HookName): Promise<boolean> {
+  if (await answers(repo, `${FIND_HOME}; sh "$home/hooks/probe" ${hook}`)) return true;
+  return setup.config.runsConfigHooks && answersFromConfig(repo, hook);
+}
+
+function adviceFor({ folder }: GitSetup, hook: HookName, isFixable: boolean): string {
+  if (folder.kind === 'off') return HOOK_FILES_OFF;
+  if (isFixable) return 'it is missing or was replaced; run `git handoff doctor --fix`';
+  const file = join(folder.path, hook);
+  return `check that ${file} is executable, that Node is 20 or newer, and that neither HUSKY nor LEFTHOOK is 0`;
+}
+
+/** `fixable` has the topics of the steps that `doctor --fix` would take. */
+export async function hookProblems(
   repo: Repository,
-  { driver, sample }: (typeof DRIVER_PATHS)[number],
+  setup: GitSetup,
+  fixable: readonly string[],
 ): Promise<string[]> {
+  if (repo.env.HANDOFF_HOOKS === '0') return ['HANDOFF_HOOKS=0 turns the hooks off; unset it'];
+  const runs = await Promise.all(HOOKS.map((hook) => hookRuns(repo, setup, hook)));
+  return HOOKS.filter((_, index) => !runs[index]).map((hook) => {
+    const topic = hookTopic(hook);
+    return `${topic} did not answer: ${adviceFor(setup, hook, fixable.includes(topic))}`;
+  });
+}
+
+async function driverProblem(repo: Repository, { driver, sample }: DriverPath): Promise<string[]> {
   const chosen = await attributeOf(repo, 'merge', sample);
-  if (chosen !== driver)
+  if (chosen !== driver) {
     return [
       `${sample} is merged by "${chosen}" and not by ${driver}; remove the later line in info/attributes that says so`,
     ];
+  }
   if (await answers(repo, await configValue(repo, `merge.${driver}.driver`))) return [];
   return [
     `the ${driver} merge driver did not answer when it was run; \`git config --show-origin merge.${driver}.driver\` shows who set it`,
   ];
 }
 
-/** What does not work although every file and setting is in place. */
-export async function probeProblems(repo: Repository, setup: GitSetup): Promise<string[]> {
-  const hooks =
-    repo.env.HANDOFF_HOOKS === '0'
-      ? [['HANDOFF_HOOKS=0 turns the hooks off; unset it']]
-      : HOOKS.map((hook) => hookProblem(repo, setup, hook));
-  return (
-    await Promise.all([...hooks, ...DRIVER_PATHS.map((path) => driverProblem(repo, path))])
-  ).flat();
+export async function driverProblems(repo: Repository): Promise<string[]> {
+  const problems = await Promise.all(DRIVER_PATHS.map((path) => driverProblem(repo, path)));
+  return problems.flat();
 }

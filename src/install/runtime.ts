@@ -1,14 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { HOOKS } from '../core/hook-table.js';
 import { RUNTIME_FOLDER } from '../core/layout.js';
 import { statOf } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
-import { ensureFile, readIfFile, type Step } from './steps.js';
+import { shimText } from './shim.js';
+import { ensureFile, type Step, withDetail } from './steps.js';
 
 /** The package that is running. An installed runtime has the same layout, so it can install itself again. */
 const PACKAGE_ROOT = dirname(__dirname);
 const FOLDERS = ['dist', 'hooks', 'merge-driver'];
+const LIBRARY_FILE = 'index.cjs';
 export const ATTRIBUTES_EXAMPLE = '.gitattributes.example';
+/** In the runtime: each hook's shim as a file that another tool's hook can source. */
+export const SHIMS_FOLDER = 'shims';
 
 /** Shell code that sets `$home` to the runtime's folder. It is found anew each time, so the repository can be moved. */
 export const FIND_HOME = `home=.git/${RUNTIME_FOLDER}; [ -z "\${GIT_DIR-}" ] && [ -d $home ] || home="$(git rev-parse --git-common-dir)/${RUNTIME_FOLDER}"`;
@@ -21,34 +26,28 @@ export function runtimeFolder(repo: Repository): string {
   return join(repo.gitFolders.common, RUNTIME_FOLDER);
 }
 
-function runtimeFiles(root: string): string[] {
-  return FOLDERS.filter((folder) => statOf(join(root, folder))).flatMap((folder) =>
-    readdirSync(join(root, folder), { withFileTypes: true })
-      .filter((file) => file.isFile() && file.name !== 'index.cjs')
-      .map(({ name }) => `${folder}/${name}`),
-  );
+function runtimeFilesIn(root: string, folder: string): string[] {
+  if (!statOf(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter((file) => file.isFile() && file.name !== LIBRARY_FILE)
+    .map(({ name }) => `${folder}/${name}`);
 }
 
-/** `pinNode` records the running Node for hooks under a GUI's bare PATH; otherwise a recorded one that still exists will do. */
-export function planRuntime(repo: Repository, pinNode: boolean): Step[] {
+function runtimeFiles(root: string): string[] {
+  return FOLDERS.flatMap((folder) => runtimeFilesIn(root, folder));
+}
+
+export function planRuntime(repo: Repository): Step[] {
   const home = runtimeFolder(repo);
-  const topic = `the runtime, version ${VERSION}, in the git directory`;
-  const files = [...runtimeFiles(PACKAGE_ROOT), ATTRIBUTES_EXAMPLE];
-  const nodeFile = join(home, 'node-path');
-  const pinned = readIfFile(nodeFile)?.toString().trimEnd();
-  return [
-    ...files.flatMap((path) =>
-      ensureFile(topic, join(home, path), readFileSync(join(PACKAGE_ROOT, path))),
-    ),
-    ...runtimeFiles(home)
-      .filter((path) => !files.includes(path))
-      .flatMap((path) => ensureFile(topic, join(home, path), undefined)),
-    ...(!pinNode && pinned && statOf(pinned)
-      ? []
-      : ensureFile(
-          'the path of Node, for hooks run without it on PATH',
-          nodeFile,
-          `${process.execPath}\n`,
-        )),
-  ];
+  const contents = new Map<string, Buffer | string | undefined>();
+  // Files of another version go, unless this one has them too.
+  for (const path of runtimeFiles(home)) contents.set(path, undefined);
+  for (const path of [...runtimeFiles(PACKAGE_ROOT), ATTRIBUTES_EXAMPLE])
+    contents.set(path, readFileSync(join(PACKAGE_ROOT, path)));
+  for (const hook of HOOKS)
+    contents.set(`${SHIMS_FOLDER}/${hook}`, `${shimText({ hook, role: 'call' })}\n`);
+  const steps = [...contents].flatMap(([path, content]) =>
+    ensureFile('the runtime', join(home, path), content),
+  );
+  return withDetail(`version ${VERSION}, in the git directory`, steps);
 }

@@ -3,13 +3,20 @@ import { dirname } from 'node:path';
 import { sameBytes } from '../core/text.js';
 import { statOf, writeAtomically } from '../repo/files.js';
 
-type Undo = () => Promise<unknown> | void;
+export type Undo = () => Promise<unknown> | void;
+type Content = string | Buffer | undefined;
 
-/** One change to the machine. `install` applies the steps, `--dry-run` prints them, and to `doctor` each is a problem. */
+/** One change to the machine. `install` applies the steps, `--dry-run` prints them, and `doctor` names them. */
 export interface Step {
-  /** What it is part of; the steps of one topic are reported in one line. */
+  /** The short name of what it is part of. The steps of one topic are reported in one line. */
   topic: string;
+  /** What `install` and `uninstall` say after the topic. */
+  detail?: string | undefined;
   apply(): Promise<Undo>;
+}
+
+export function withDetail(detail: string | undefined, steps: readonly Step[]): Step[] {
+  return steps.map((step) => ({ ...step, detail }));
 }
 
 export function readIfFile(file: string): Buffer | undefined {
@@ -17,55 +24,61 @@ export function readIfFile(file: string): Buffer | undefined {
 }
 
 /** Returns what removes the folders that had to be made. */
-function makeParents(file: string): () => void {
+export function makeParents(file: string): () => void {
   const made = mkdirSync(dirname(file), { recursive: true });
   return () => {
     if (made) rmSync(made, { recursive: true, force: true });
   };
 }
 
-/** Writes a file, or removes it if `content` is undefined, whatever is there when the step runs. */
-export function putFile(
-  topic: string,
-  file: string,
-  content: string | Buffer | undefined,
-  mode?: number,
-): Step {
-  return {
-    topic,
-    async apply() {
-      const [previous, previousMode] = [readIfFile(file), statOf(file)?.mode];
-      const removeParents = content === undefined ? undefined : makeParents(file);
-      const undo = async (): Promise<void> => {
-        if (previous) await writeAtomically(file, previous, { mode: previousMode });
-        else rmSync(file, { force: true });
-        removeParents?.();
-      };
-      if (content === undefined) rmSync(file, { force: true });
-      else
-        await writeAtomically(file, content, { mode }).catch((error: unknown) => {
-          removeParents?.();
-          throw error;
-        });
-      if (mode) chmodSync(file, mode);
-      return undo;
-    },
+/** Returns what gives the file its present content back. */
+function rememberFile(file: string): Undo {
+  const content = readIfFile(file);
+  const mode = statOf(file)?.mode;
+  if (!content) return () => rmSync(file, { force: true });
+  return () => writeAtomically(file, content, { mode });
+}
+
+async function writeFile(file: string, content: string | Buffer, mode?: number): Promise<Undo> {
+  const restore = rememberFile(file);
+  const removeParents = makeParents(file);
+  try {
+    await writeAtomically(file, content, { mode });
+  } catch (error) {
+    removeParents();
+    throw error;
+  }
+  if (mode) chmodSync(file, mode);
+  return async () => {
+    await restore();
+    removeParents();
   };
 }
 
+function removeFile(file: string): Undo {
+  const restore = rememberFile(file);
+  rmSync(file, { force: true });
+  return restore;
+}
+
+/** Writes a file, or removes it if `content` is undefined, whatever is there when the step runs. */
+export function putFile(topic: string, file: string, content: Content, mode?: number): Step {
+  return {
+    topic,
+    apply: async () => (content === undefined ? removeFile(file) : writeFile(file, content, mode)),
+  };
+}
+
+/** Windows has no such bit, and git there runs any hook file. */
+export function isExecutable(mode: number): boolean {
+  return process.platform === 'win32' || (mode & 0o100) !== 0;
+}
+
 /** The step that gives a file this content, unless it has it. */
-export function ensureFile(
-  topic: string,
-  file: string,
-  content: string | Buffer | undefined,
-  mode?: number,
-): Step[] {
-  const hasContent = sameBytes(
-    readIfFile(file),
-    content === undefined ? undefined : Buffer.from(content),
-  );
-  const hasMode =
-    !mode || process.platform === 'win32' || ((statOf(file)?.mode ?? 0) & 0o100) === (mode & 0o100);
+export function ensureFile(topic: string, file: string, content: Content, mode?: number): Step[] {
+  const wanted = content === undefined ? undefined : Buffer.from(content);
+  const hasContent = sameBytes(readIfFile(file), wanted);
+  const hasMode = !mode || isExecutable(statOf(file)?.mode ?? 0) === isExecutable(mode);
   return hasContent && hasMode ? [] : [putFile(topic, file, content, mode)];
 }
 
@@ -85,6 +98,15 @@ export function moveFile(topic: string, from: string, to: string): Step {
 
 export function topicsOf(steps: readonly Step[]): string[] {
   return [...new Set(steps.map((step) => step.topic))];
+}
+
+/** One line for each topic, with its details. */
+export function describeSteps(steps: readonly Step[]): string[] {
+  return topicsOf(steps).map((topic) => {
+    const ofTopic = steps.filter((step) => step.topic === topic);
+    const details = new Set(ofTopic.flatMap((step) => step.detail ?? []));
+    return [topic, ...details].join(', ');
+  });
 }
 
 /** All of the steps or, if one fails, none. */

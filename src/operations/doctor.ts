@@ -1,12 +1,10 @@
-import { HUSKY_GAP, worktreesWithoutHusky } from '../install/husky.js';
-import {
-  type GitSetup,
-  manualInstructions,
-  planHooksAndDrivers,
-  readGitSetup,
-} from '../install/plan.js';
-import { probeProblems } from '../install/probe.js';
-import { applySteps, topicsOf } from '../install/steps.js';
+import { gapsInCover, manualInstructions } from '../install/advice.js';
+import { type GitSetup, readGitSetup } from '../install/git-setup.js';
+import { dependsOnHusky, worktreesWithoutHusky } from '../install/husky.js';
+import { isNodeRecorded, planNodePath } from '../install/node-path.js';
+import { planCallers, planEssentials } from '../install/plan.js';
+import { driverProblems, hookProblems } from '../install/probe.js';
+import { applySteps, type Step, topicsOf } from '../install/steps.js';
 import type { Repository } from '../repo/repository.js';
 
 export interface Diagnosis {
@@ -18,24 +16,51 @@ export interface Diagnosis {
   notes: string[];
 }
 
-function dependsOnHusky({ folder, config }: GitSetup): boolean {
-  return folder.kind === 'husky' && !config.runsConfigHooks;
+/** Steps whose absence is a problem in itself. */
+function requiredSteps(repo: Repository, setup: GitSetup): Step[] {
+  const nodeSteps = isNodeRecorded(repo) ? [] : planNodePath(repo);
+  return [...planEssentials(repo, setup), ...nodeSteps];
 }
 
-async function findProblems(repo: Repository, setup: GitSetup): Promise<string[]> {
-  const missing = new Set(planHooksAndDrivers(repo, setup, false).map((step) => step.topic));
-  const problems = [...missing].map(
+/** Steps without which everything may still run. */
+function optionalSteps(repo: Repository, setup: GitSetup): Step[] {
+  return planCallers(repo, setup);
+}
+
+async function setupProblems(repo: Repository, setup: GitSetup): Promise<string[]> {
+  const problems = topicsOf(requiredSteps(repo, setup)).map(
     (topic) => `${topic}: missing, replaced or out of date; run \`git handoff doctor --fix\``,
   );
   const manual = manualInstructions(setup);
   if (manual.length > 0) problems.push(manual.join('\n'));
-  const withoutHusky = dependsOnHusky(setup)
-    ? await worktreesWithoutHusky(repo, setup.folder.path)
-    : [];
+  const withoutHusky = dependsOnHusky(setup) ? await worktreesWithoutHusky(repo) : [];
   for (const root of withoutHusky)
     problems.push(`husky is not set up in ${root}, so no hook runs there; run \`npx husky\` in it`);
-  // A hook that is not ours would do its real work if it were run.
-  return problems.length > 0 ? problems : probeProblems(repo, setup);
+  return problems;
+}
+
+async function diagnose(repo: Repository): Promise<Pick<Diagnosis, 'problems' | 'notes'>> {
+  const setup = await readGitSetup(repo);
+  const optional = topicsOf(optionalSteps(repo, setup));
+  const problems = await setupProblems(repo, setup);
+  // Only a complete set-up is run, since a driver that is not ours would do its real work.
+  if (problems.length === 0) {
+    problems.push(...(await hookProblems(repo, setup, optional)));
+    problems.push(...(await driverProblems(repo)));
+  }
+  const notes = await gapsInCover(repo, setup);
+  if (problems.length === 0 && optional.length > 0)
+    notes.push(`\`git handoff doctor --fix\` would renew ${optional.join(', ')}`);
+  return { problems, notes };
+}
+
+/** Returns the topics of what it changed. */
+async function mend(repo: Repository): Promise<string[]> {
+  repo.refuseIfReadOnly();
+  const setup = await readGitSetup(repo);
+  const steps = [...requiredSteps(repo, setup), ...optionalSteps(repo, setup)];
+  await applySteps(steps);
+  return topicsOf(steps);
 }
 
 /** Checks that every hook and driver would really run here, after mending what it can if `fix` is set. */
@@ -44,11 +69,7 @@ export async function doctor(
   { fix }: { fix?: boolean } = {},
 ): Promise<Diagnosis> {
   const repo = here.atTop();
-  if (fix) repo.refuseIfReadOnly();
-  const fixes = fix ? planHooksAndDrivers(repo, await readGitSetup(repo), false) : [];
-  await applySteps(fixes);
-  const setup = await readGitSetup(repo);
-  const problems = await findProblems(repo, setup);
-  const notes = dependsOnHusky(setup) ? [HUSKY_GAP] : [];
-  return { ok: problems.length === 0, version: VERSION, problems, fixed: topicsOf(fixes), notes };
+  const fixed = fix ? await mend(repo) : [];
+  const { problems, notes } = await diagnose(repo);
+  return { ok: problems.length === 0, version: VERSION, problems, fixed, notes };
 }

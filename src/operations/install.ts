@@ -1,16 +1,14 @@
-import { dirname, relative } from 'node:path';
+import { relative, sep } from 'node:path';
 import { Refusal } from '../core/errors.js';
+import { gapsInCover, manualInstructions } from '../install/advice.js';
 import { filterOnJournal, planTrackedAttributes } from '../install/attributes.js';
-import { keptFolderOf } from '../install/hook-files.js';
-import { HUSKY_GAP } from '../install/husky.js';
+import { type GitSetup, readGitSetup } from '../install/git-setup.js';
+import { isBelow, isShared, scriptsFolderOf } from '../install/hooks-folder.js';
 import { planJournalFiles } from '../install/journal-files.js';
-import {
-  type GitSetup,
-  manualInstructions,
-  planHooksAndDrivers,
-  readGitSetup,
-} from '../install/plan.js';
-import { applySteps, topicsOf } from '../install/steps.js';
+import { KEPT_SUFFIX, keptFoldersOf } from '../install/kept-hooks.js';
+import { planNodePath } from '../install/node-path.js';
+import { planCallers, planEssentials } from '../install/plan.js';
+import { applySteps, describeSteps } from '../install/steps.js';
 import { makeJournalFolders } from '../recording/starter-files.js';
 import { hasWorkTree } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
@@ -41,9 +39,11 @@ export interface InstallResult {
 }
 
 function sharedHookFolders(repo: Repository, { folder }: GitSetup): string[] {
-  if (folder.kind !== 'husky' && folder.kind !== 'tracked') return [];
-  const path = relative(repo.root, folder.kind === 'husky' ? dirname(folder.path) : folder.path);
-  return [path, keptFolderOf(path)];
+  const scripts = scriptsFolderOf(folder);
+  if (!isShared(folder) || !isBelow(repo.root, scripts)) return [];
+  // The first kept folder counts even when it is gone, since its removal is to be committed.
+  const folders = new Set([scripts, scripts + KEPT_SUFFIX, ...keptFoldersOf(scripts)]);
+  return [...folders].map((path) => relative(repo.root, path).replaceAll(sep, '/'));
 }
 
 async function pathsToCommit(repo: Repository, setup: GitSetup): Promise<string[]> {
@@ -61,17 +61,17 @@ async function pathsToCommit(repo: Repository, setup: GitSetup): Promise<string[
   );
 }
 
-function notesOn(
-  { config, folder }: GitSetup,
+async function notesOn(
+  repo: Repository,
+  setup: GitSetup,
   trunk: string | undefined,
-  filter: string | undefined,
-): string[] {
-  const notes: string[] = [];
-  if (config.hasForeignAlias)
+): Promise<string[]> {
+  const notes = (await gapsInCover(repo, setup)).map((gap) => `Note: ${gap}.`);
+  if (setup.config.hasForeignAlias)
     notes.push(
       'Your own `git handoff` alias is kept, so run commands as `npx handoff-hooks <command>`.',
     );
-  if (folder.kind === 'husky' && !config.runsConfigHooks) notes.push(`Note: ${HUSKY_GAP}.`);
+  const filter = await filterOnJournal(repo);
   if (filter)
     notes.push(
       `The "${filter}" filter does not apply to the journal, which is committed as plain text: \`git add --renormalize .handoff HANDOFF.md\` converts what is committed already.`,
@@ -99,14 +99,21 @@ export async function install(
     localOnly: setup.localOnly,
   });
   const attributes = setup.localOnly ? [] : planTrackedAttributes(repo);
-  const steps = [...planHooksAndDrivers(repo, setup, true), ...attributes, ...journal.steps];
-  const notes = notesOn(setup, journal.trunk, await filterOnJournal(repo));
+  // The runtime comes first, so that nothing points at a missing one.
+  const steps = [
+    ...planEssentials(repo, setup),
+    ...planNodePath(repo),
+    ...planCallers(repo, setup),
+    ...attributes,
+    ...journal.steps,
+  ];
+  const notes = await notesOn(repo, setup, journal.trunk);
   if (!options.dryRun) {
     await applySteps(steps);
     if (journal.startsJournal) makeJournalFolders(repo);
   }
   return {
-    changes: topicsOf(steps),
+    changes: describeSteps(steps),
     manualSteps: manualInstructions(setup),
     notes,
     toCommit: await pathsToCommit(repo, setup),

@@ -1,11 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { CACHE_FOLDER } from '../cache/cache.js';
-import { STATE_FILES } from '../core/hook-table.js';
-import { clearKeptFolder } from '../install/hook-files.js';
-import { planRemoval, readGitSetup, shimFolders } from '../install/plan.js';
+import { HOOKS, SERVED_FILE_PREFIX, STATE_FILES } from '../core/hook-table.js';
+import { readGitSetup } from '../install/git-setup.js';
+import { lfsDependsOnShim } from '../install/lfs.js';
+import { planRemoval } from '../install/plan.js';
 import { runtimeFolder } from '../install/runtime.js';
-import { applySteps, topicsOf } from '../install/steps.js';
+import { applySteps, describeSteps } from '../install/steps.js';
+import { restoreLfsHooks } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
 import { SAVED_FOLDER } from '../repo/saved-copies.js';
 import { linkedGitFolders } from '../repo/worktrees.js';
@@ -17,7 +19,8 @@ export interface UninstallResult {
 }
 
 function removeRuntimeAndState(repo: Repository): void {
-  const names = [CACHE_FOLDER, ...Object.values(STATE_FILES)];
+  const servedFiles = HOOKS.map((hook) => SERVED_FILE_PREFIX + hook);
+  const names = [CACHE_FOLDER, ...Object.values(STATE_FILES), ...servedFiles];
   const gitFolders = [repo.gitFolders.common, ...linkedGitFolders(repo)];
   const state = gitFolders.flatMap((folder) => names.map((name) => join(folder, name)));
   for (const path of [runtimeFolder(repo), ...state])
@@ -30,9 +33,10 @@ export async function uninstall(here: Repository): Promise<UninstallResult> {
   repo.refuseIfReadOnly();
   const setup = await readGitSetup(repo);
   const steps = planRemoval(repo, setup);
+  const lfsNeedsHooks = await lfsDependsOnShim(repo, setup);
   await applySteps(steps);
-  for (const folder of shimFolders(repo, setup)) await clearKeptFolder(folder);
-  const removed = topicsOf(steps);
+  if (lfsNeedsHooks) await restoreLfsHooks(repo);
+  const removed = describeSteps(steps);
   if (existsSync(runtimeFolder(repo))) removed.push('the runtime and its caches');
   removeRuntimeAndState(repo);
   const saved = join(repo.gitFolders.common, SAVED_FOLDER);

@@ -1,4 +1,5 @@
 // Git's configuration and attributes, as git itself sees them here.
+import { HANDOFF_FOLDER } from '../core/layout.js';
 import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
 
@@ -32,9 +33,25 @@ export async function attributeOf(
   return value;
 }
 
-/** The absolute path of the folder in which git looks for hook files. */
-export function hooksPath(repo: Repository): Promise<string> {
+/** The absolute path of the folder in which git looks for hook files, unless hook files are switched off. */
+export async function hooksPath(repo: Repository): Promise<string | undefined> {
+  const setting = await configValue(repo, 'core.hooksPath');
+  if (setting === '' || setting === '/dev/null') return undefined;
   return repo.git(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
+}
+
+/** Has git-lfs write the hooks that it lacks. It replaces no file, and need not be installed. */
+export async function restoreLfsHooks(repo: Repository): Promise<void> {
+  await repo.tryGit(['lfs', 'update']);
+}
+
+/** The folders below the top that hold a journal which git does not ignore, such as `packages/api/.handoff/`. */
+export async function journalsBelowTop(repo: Repository): Promise<string[]> {
+  const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const files = await repo.git([...listing, '--', `:(glob)*/**/${HANDOFF_FOLDER}/**`]);
+  const name = `/${HANDOFF_FOLDER}/`;
+  const folders = recordsOf(files, '\0').map((path) => path.slice(0, path.indexOf(name)) + name);
+  return [...new Set(folders)].sort();
 }
 
 export async function hasWorkTree(repo: Repository): Promise<boolean> {

@@ -41,7 +41,8 @@ export function unlessMissing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') return undefined;
+    // Not `errorCode`, whose syntax an old Node would fail on in cli.ts.
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
     throw error;
   }
 }

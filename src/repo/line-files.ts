@@ -61,13 +61,25 @@ export async function rewriteLines(
 ): Promise<void> {
   refuseLinks(root, path);
   const file = join(root, path);
+  const rewrite = async (before: Buffer): Promise<boolean> => {
+    const after = await change(before);
+    if (after?.equals(before)) return false;
+    await replaceFile(root, path, after, { durable: Boolean(after?.length) });
+    return true;
+  };
+
+  // Windows refuses to replace a file that is open, and the Python helper does not run there.
+  if (process.platform === 'win32') {
+    const before = unlessMissing(() => readFileSync(file));
+    if (before) await rewrite(before);
+    return;
+  }
+
   const descriptor = unlessMissing(() => openSync(file, 'r'));
   if (descriptor === undefined) return;
   try {
-    const before = readFileSync(descriptor);
-    const after = await change(before);
-    if (after?.equals(before)) return;
-    await replaceFile(root, path, after, { durable: Boolean(after?.length) });
+    const isReplaced = await rewrite(readFileSync(descriptor));
+    if (!isReplaced) return;
     // The descriptor still reads the old file, from where the first read ended.
     const appended = readFileSync(descriptor);
     if (appended.length > 0) appendFileSync(file, appended);

@@ -1,0 +1,118 @@
+# shellcheck shell=sh disable=SC2154
+# Other tools rename, copy and wrap hook files, so one git operation may call us from several shims, and from config.
+# HANDOFF_CALLER is the file with the shim, or "config". The common path starts no process.
+hook=${0##*/} caller=${HANDOFF_CALLER-} caller_shell=${HANDOFF_CALLER_SHELL-} ends_caller=''
+caller_name=${caller##*[/\\]}
+unset HANDOFF_CALLER HANDOFF_CALLER_SHELL
+
+caller_has_its_usual_place() {
+  case $caller in config | *hooks[/\\]"$hook" | *.husky/"$hook") ;; *) return 1 ;; esac
+}
+
+# With post-checkout a link to post-commit, a checkout runs the shim of post-commit.
+is_called_as_another_hook() {
+  case " $HOOKS $OTHER_HOOKS " in *" $caller_name "*) [ "$caller_name" != "$hook" ] ;; *) return 1 ;; esac
+}
+
+# A tool may have left the top of the work tree before it called the shim.
+go_to_top() {
+  [ ! -e .git ] && [ -z "${GIT_WORK_TREE-}" ] || return 0
+  top=$(unset GIT_DIR && git rev-parse --show-toplevel 2>/dev/null) || return 0
+  case $home in /* | ?:*) ;; *) home=$PWD/$home ;; esac
+  case $caller in /* | ?:* | config | '') ;; *) caller=$PWD/$caller ;; esac
+  cd "$top" || exit
+}
+
+# Sets $program, $parent and $process for the process $1. Its start time tells it from a later one with that number.
+look_up_process() {
+  if [ -f /proc/self/stat ]; then
+    { read -r facts <"/proc/$1/stat"; } 2>/dev/null || return
+    program=${facts#*\(} && program=${program%\) *}
+    # shellcheck disable=SC2086 # The fields after the name, as proc(5) lists them.
+    set -- "$1" ${facts##*\) }
+    parent=$3 process=$1@${21-}
+  else
+    facts=$(ps -o ppid= -o comm= -p "$1" 2>/dev/null) || return
+    facts=${facts#"${facts%%[0-9]*}"}
+    parent=${facts%% *} program=${facts##*[ /]} process=$1
+  fi
+}
+
+# Sets $git_process to the nearest git above us, and $hook_process to the process that it started for this hook.
+find_git_process() {
+  git_process='' hook_process='' parent=$PPID
+  # Without /proc each look-up costs a process, so a caller in its usual place is taken for git's child.
+  if [ ! -f /proc/self/stat ] && caller_has_its_usual_place; then
+    hook_process=$PPID git_process=$PPID is_guess=1
+    return 0
+  fi
+  while [ "$parent" -gt 0 ] && look_up_process "$parent"; do
+    [ "$program" != git ] || { git_process=$process; return 0; }
+    hook_process=$process
+  done
+  return 1
+}
+
+# Fails if this git operation has been served. When in doubt it succeeds, since checking twice does no harm.
+claim_operation() {
+  is_guess='' served=''
+  find_git_process || return 0
+  served_file=$git_dir/$SERVED_FILE_PREFIX$hook
+  # Git runs the hook from config first, in a process of its own, and the hook file after it.
+  if [ "$caller" = config ]; then
+    hook_process=$git_process
+  elif [ -z "$is_guess" ] && [ -f "$served_file" ]; then
+    read -r served _ <"$served_file"
+    case $served in '') ;; "$hook_process" | "$git_process") return 1 ;; esac
+  fi
+  { printf '%s %s\n' "$hook_process" "$caller" >"$served_file"; } 2>/dev/null
+  return 0
+}
+
+# Whether the shim is the first thing in the caller, so that running that file again repeats nothing.
+shim_comes_first() {
+  { read -r first_line && read -r second_line; } <"$caller" || return
+  case $first_line in '#!'*) ;; *) return 1 ;; esac
+  case $second_line in '# >>> handoff-hooks'*) ;; *) return 1 ;; esac
+}
+
+# What the user's pre-commit stages must be checked too, so the rest of its file runs before our work.
+# HANDOFF_CALLER_SHELL is that shell's "$PPID $-". An `e` there is husky's `sh -e`, which a second run would lack.
+may_run_rest_first() {
+  case $caller_shell in '' | *e*) return 1 ;; esac
+  [ -z "${HANDOFF_RERUN_BY-}" ] && caller_has_its_usual_place && [ -x "$caller" ] && shim_comes_first
+}
+
+without_shim() { sed '/^# >>> handoff-hooks/,/^# <<< handoff-hooks/d' "$1"; }
+
+# A tool that does not know its own file with our shim in it may rename that, write it anew, and call the old one.
+caller_repeats_hook_file() {
+  [ -f "$caller" ] && ! caller_has_its_usual_place || return 1
+  hook_file=$(git rev-parse --git-path hooks)/$hook
+  # shellcheck disable=SC3013 # Every sh has -ef.
+  [ -f "$hook_file" ] && [ ! "$caller" -ef "$hook_file" ] || return 1
+  [ "$(without_shim "$caller")" = "$(without_shim "$hook_file")" ]
+}
+
+# A refusal must be given again to a second shim, whose answer may be the one that counts.
+finish_hook() {
+  if [ "$1" != 0 ]; then
+    [ ! -f "${served_file-}" ] || : >"$served_file"
+  elif [ -n "$ends_caller" ]; then
+    exit "$REST_HAS_RUN"
+  fi
+}
+
+meet_caller() {
+  if is_called_as_another_hook; then skip "git is running $caller_name"; fi
+  [ "${caller_shell%% *}" != "${HANDOFF_RERUN_BY:-nobody}" ] || skip "we are running the rest of $caller"
+  go_to_top
+  find_git_dir
+  trap 'finish_hook $?' EXIT
+  if caller_repeats_hook_file 2>/dev/null; then ends_caller=1; fi
+  claim_operation || skip "this git operation has been served"
+  if may_run_rest_first; then
+    ends_caller=1
+    HANDOFF_RERUN_BY=$$ "$caller" "$@" || exit 1
+  fi
+}

@@ -1,0 +1,155 @@
+// Puts our shim into each hook file. A shell script stays where it is, so git and every other tool
+// find what they would find without us.
+import { basename, dirname, join, relative } from 'node:path';
+import { HOOKS, type HookName } from '../core/hook-table.js';
+import type { Repository } from '../repo/repository.js';
+import { toRawText } from './block-files.js';
+import { withBlock, withoutBlock } from './blocks.js';
+import { Draft, type DraftFile, plainFile, type Reason } from './draft.js';
+import { findShims, repeatsHookFile, runsLegacyHook, type ShimFile } from './find-shims.js';
+import { type HooksFolder, scriptsFolderOf } from './hooks-folder.js';
+import {
+  equipKeptFolder,
+  finishDraft,
+  freeKeptPath,
+  isKeptHook,
+  KEPT_SUFFIX,
+} from './kept-hooks.js';
+import { isLefthookBackup, sourcesOurShim } from './lefthook.js';
+import { INTERPRETER, isOnlyShim, type Role, type Shim, shimIn, shimText } from './shim.js';
+import { isExecutable, type Step } from './steps.js';
+
+const EXECUTABLE = 0o755;
+const SHELL_LINE = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?|\S*\/)(?:ba|da|a|k|z)?sh(?:\s|$)/;
+
+export function hookTopic(hook: HookName): string {
+  return `the ${hook} hook`;
+}
+
+/** Git gives a file without an interpreter line to sh. */
+function isShellScript({ text, isLink }: DraftFile): boolean {
+  if (isLink || text.includes('\0')) return false;
+  return SHELL_LINE.test(text) || !text.startsWith('#!');
+}
+
+/** The edits for one hook in one folder. */
+class ShimWriter {
+  private readonly scripts: string;
+  private readonly hookFile: string;
+  private readonly reason: Reason;
+
+  constructor(
+    private readonly repo: Repository,
+    private readonly draft: Draft,
+    private readonly folder: HooksFolder,
+    private readonly hook: HookName,
+  ) {
+    this.scripts = scriptsFolderOf(folder);
+    this.hookFile = join(this.scripts, hook);
+    this.reason = { topic: hookTopic(hook) };
+  }
+
+  write(): void {
+    this.bringBackOrphan();
+    for (const shim of findShims(this.draft, this.scripts, this.hook)) this.renew(shim);
+    const text = this.draft.textOf(this.hookFile);
+    const target = runsLegacyHook(text) ? `${this.hookFile}.legacy` : this.hookFile;
+    const isServed = shimIn(this.draft.textOf(target))?.hook === this.hook || sourcesOurShim(text);
+    if (!isServed) this.addTo(target);
+  }
+
+  /** husky 9 gives any file to sh. Git leaves out one that is not executable, and that must stay so. */
+  private canTakeShim(file: DraftFile | undefined): boolean {
+    if (!file || file.isLink) return false;
+    return this.folder.kind === 'husky' || (isShellScript(file) && isExecutable(file.mode));
+  }
+
+  /** A kept hook whose stand-in was deleted. */
+  private bringBackOrphan(): void {
+    const kept = join(this.scripts + KEPT_SUFFIX, this.hook);
+    if (this.draft.get(this.hookFile) || !isKeptHook(this.draft, this.scripts, kept)) return;
+    const shims = findShims(this.draft, this.scripts, this.hook);
+    if (shims.every((shim) => shim.kept !== kept))
+      this.draft.move(kept, this.hookFile, this.reason);
+  }
+
+  private renew({ path, role, kept }: ShimFile): void {
+    const text = this.draft.textOf(path);
+    if (kept) return this.renewStandIn(path, kept);
+    const isSpare = isLefthookBackup(path) && isOnlyShim(text);
+    if (isSpare) return this.draft.set(path, undefined, this.reason);
+    if (repeatsHookFile(this.draft, path, this.hookFile)) return this.makeOwnFile(path);
+    if (role === 'owner' || role === 'stand-in') return this.putShim(path, 'owner');
+    if (role === 'call' && isOnlyShim(text)) return this.makeOwnFile(path);
+    this.addTo(path);
+  }
+
+  /** Version 0.1 kept shell scripts aside too. They return, unless lines were added to the stand-in. */
+  private renewStandIn(path: string, kept: string): void {
+    const keptText = this.draft.textOf(kept);
+    const isSecondRunner = [keptText, this.draft.textOf(this.hookFile)].every(runsLegacyHook);
+    if (isSecondRunner || repeatsHookFile(this.draft, kept, this.hookFile)) {
+      this.draft.set(kept, undefined, this.reason);
+      return this.putShim(path, 'owner');
+    }
+    const canReturn = isOnlyShim(this.draft.textOf(path)) && this.canTakeShim(this.draft.get(kept));
+    if (!canReturn) return this.standIn(path, kept);
+    this.draft.move(kept, path, this.reason);
+    if (path !== this.hookFile) this.addTo(path);
+  }
+
+  private addTo(path: string): void {
+    const file = this.draft.get(path);
+    if (!file) return this.makeOwnFile(path);
+    if (this.canTakeShim(file)) return this.putShim(path, this.guestRole(file));
+    const withoutShim = { ...file, text: withoutBlock(file.text) };
+    this.draft.set(path, withoutShim, this.reason);
+    const kept = freeKeptPath(this.draft, this.scripts, path, this.hook);
+    this.draft.move(path, kept, this.reason);
+    this.standIn(path, kept);
+  }
+
+  /** A script for husky 8 gets the same lines as under husky 9, so that an upgrade changes nothing. */
+  private guestRole({ text }: DraftFile): Role {
+    return this.folder.kind === 'husky' || text.includes('husky.sh') ? 'call' : 'guest';
+  }
+
+  private makeOwnFile(path: string): void {
+    if (this.folder.kind !== 'husky') {
+      this.draft.set(path, undefined, this.reason);
+      return this.putShim(path, 'owner');
+    }
+    const text = `${shimText({ hook: this.hook, role: 'call' })}\n`;
+    this.draft.set(path, plainFile(text, this.draft.get(path)?.mode ?? 0o644), this.reason);
+  }
+
+  private standIn(path: string, kept: string): void {
+    const keptFolder = dirname(kept);
+    equipKeptFolder(this.draft, this.folder, keptFolder);
+    const detail = `which first runs the existing one, now in ${relative(this.repo.root, keptFolder)}/`;
+    this.putShim(path, 'stand-in', { keptFolder: basename(keptFolder), detail });
+  }
+
+  /** At the top, where no `exit` of the user's can come first. */
+  private putShim(
+    path: string,
+    role: Role,
+    standIn?: { keptFolder: string; detail: string },
+  ): void {
+    const shim: Shim = { hook: this.hook, role, keptFolder: standIn?.keptFolder };
+    const isOurFile = role === 'owner' || role === 'stand-in';
+    const old = this.draft.textOf(path);
+    const rest = isOurFile && isOnlyShim(old) ? INTERPRETER : withoutBlock(old);
+    const text = withBlock(rest, toRawText(shimText(shim, rest)), 'top');
+    const mode = this.draft.get(path)?.mode ?? EXECUTABLE;
+    const needsMode = isOurFile && !isExecutable(mode);
+    const file = plainFile(text, needsMode ? EXECUTABLE : mode);
+    this.draft.set(path, file, { ...this.reason, detail: standIn?.detail });
+  }
+}
+
+export function planShims(repo: Repository, folder: HooksFolder): Step[] {
+  const draft = new Draft();
+  for (const hook of HOOKS) new ShimWriter(repo, draft, folder, hook).write();
+  return finishDraft(draft, scriptsFolderOf(folder));
+}
