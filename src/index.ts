@@ -69,7 +69,7 @@ export const show = inFolder(operations.show);
 export const status = inFolder(operations.status);
 export const sync = inFolder(operations.sync);
 export const tail = inFolder(operations.tail);
-export const uninstall = inFolder<[], operations.UninstallResult>(operations.uninstall);
+export const uninstall = inFolder(operations.uninstall);
 export const validate = inFolder(operations.validate);
 
 /** Reads every event of the repository around `folder`: its working tree, or the revision `rev`. Faults are in `findings`. */

@@ -81,9 +81,9 @@ async function adoptHandoff(repo: Repository, files: Files, handoff: Buffer): Pr
   files.set(path, handoff);
 }
 
-async function refuseTracked(repo: Repository, files: Files): Promise<void> {
-  if (files.size === 0) return;
-  const tracked = await trackedFiles(repo, [...files.keys()]);
+export async function refuseTracked(repo: Repository, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const tracked = await trackedFiles(repo, paths);
   if (tracked.length === 0) return;
   throw new Refusal(
     `this would change ${tracked.join(' and ')}, and a --local install changes no tracked file`,
@@ -125,7 +125,7 @@ export async function planJournalFiles(
   if (render) files.set(HANDOFF_FILE, Buffer.from(render));
 
   for (const path of files.keys()) refuseLinks(repo.root, path);
-  if (localOnly) await refuseTracked(repo, files);
+  if (localOnly) await refuseTracked(repo, [...files.keys()]);
   const steps = [...files].flatMap(([path, bytes]) =>
     ensureFile(path, join(repo.root, path), bytes),
   );

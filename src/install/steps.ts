@@ -1,7 +1,15 @@
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { sameBytes } from '../core/text.js';
-import { statOf, writeAtomically } from '../repo/files.js';
+import { statOf, unlessMissing, writeAtomically } from '../repo/files.js';
 
 export type Undo = () => Promise<unknown> | void;
 type Content = string | Buffer | undefined;
@@ -118,4 +126,17 @@ export async function applySteps(steps: readonly Step[]): Promise<void> {
     for (const undo of undos) await undo();
     throw error;
   }
+}
+
+/** Adds to the steps that remove `path` one that removes the folders which that leaves empty. */
+export function withoutEmptyFolders(steps: readonly Step[], root: string, path: string): Step[] {
+  async function apply(): Promise<Undo> {
+    for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
+      if (unlessMissing(() => readdirSync(join(root, folder)))?.length !== 0) break;
+      rmdirSync(join(root, folder));
+    }
+    // Putting the file back makes its folders again.
+    return () => undefined;
+  }
+  return steps.flatMap((step) => [step, { topic: step.topic, apply }]);
 }

@@ -1,4 +1,5 @@
 import { gapsInCover, manualInstructions } from '../install/advice.js';
+import { diagnoseAgents } from '../install/agents/plan.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
 import { dependsOnHusky, worktreesWithoutHusky } from '../install/husky.js';
 import { isNodeRecorded, planNodePath } from '../install/node-path.js';
@@ -51,7 +52,8 @@ async function diagnose(repo: Repository): Promise<Pick<Diagnosis, 'problems' | 
   const notes = await gapsInCover(repo, setup);
   if (problems.length === 0 && optional.length > 0)
     notes.push(`\`git handoff doctor --fix\` would renew ${optional.join(', ')}`);
-  return { problems, notes };
+  const agents = await diagnoseAgents(repo);
+  return { problems: [...problems, ...agents.problems], notes: [...notes, ...agents.notes] };
 }
 
 /** Returns the topics of what it changed. */
@@ -59,6 +61,7 @@ async function mend(repo: Repository): Promise<string[]> {
   repo.refuseIfReadOnly();
   const setup = await readGitSetup(repo);
   const steps = [...requiredSteps(repo, setup), ...optionalSteps(repo, setup)];
+  if (!setup.localOnly) steps.push(...(await diagnoseAgents(repo)).steps);
   await applySteps(steps);
   return topicsOf(steps);
 }

@@ -1,28 +1,40 @@
 import { relative, sep } from 'node:path';
-import { Refusal } from '../core/errors.js';
+import { Refusal, UsageError } from '../core/errors.js';
+import { isInHandoffFolder } from '../core/layout.js';
 import { gapsInCover, manualInstructions } from '../install/advice.js';
+import {
+  agentsSetUp,
+  notesOnSkills,
+  planAgents,
+  planSkillUpgrades,
+} from '../install/agents/plan.js';
+import { type AgentSetup, agentSetupsNamed } from '../install/agents/table.js';
 import { filterOnJournal, planTrackedAttributes } from '../install/attributes.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
 import { isBelow, isShared, scriptsFolderOf } from '../install/hooks-folder.js';
-import { planJournalFiles } from '../install/journal-files.js';
+import { planJournalFiles, refuseTracked } from '../install/journal-files.js';
 import { KEPT_SUFFIX, keptFoldersOf } from '../install/kept-hooks.js';
 import { planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials } from '../install/plan.js';
-import { applySteps, describeSteps } from '../install/steps.js';
+import { applySteps, describeSteps, type Step, topicsOf } from '../install/steps.js';
 import { makeJournalFolders } from '../recording/starter-files.js';
 import { hasWorkTree } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
-import { uncommittedFiles } from '../repo/working-tree.js';
+import { ignoredAmong, uncommittedFiles } from '../repo/working-tree.js';
 
 export interface InstallOptions {
   /** Only say what would be done. */
   dryRun?: boolean;
   /** Change no tracked file, now or in later runs. */
   local?: boolean;
-  /** Move a hand-written HANDOFF.md to the archive and generate one. */
+  /** Move a hand-written HANDOFF.md or skill to the archive, and write ours. */
   adopt?: boolean;
   /** Change the generated files on this branch only. */
   trunk?: string;
+  /** The coding agents to set up: `claude`, `codex`, `gemini`. */
+  for?: string[];
+  /** Also register the MCP server with them. */
+  mcp?: boolean;
 }
 
 export interface InstallResult {
@@ -46,7 +58,11 @@ function sharedHookFolders(repo: Repository, { folder }: GitSetup): string[] {
   return [...folders].map((path) => relative(repo.root, path).replaceAll(sep, '/'));
 }
 
-async function pathsToCommit(repo: Repository, setup: GitSetup): Promise<string[]> {
+async function pathsToCommit(
+  repo: Repository,
+  setup: GitSetup,
+  written: readonly string[],
+): Promise<string[]> {
   if (setup.localOnly) return [];
   const candidates = [
     '.gitattributes',
@@ -54,6 +70,7 @@ async function pathsToCommit(repo: Repository, setup: GitSetup): Promise<string[
     '.handoffrc.json',
     'HANDOFF.md',
     ...sharedHookFolders(repo, setup),
+    ...written.filter((path) => !isInHandoffFolder(path)),
   ];
   const changed = await uncommittedFiles(repo, candidates);
   return candidates.filter((candidate) =>
@@ -83,6 +100,44 @@ async function notesOn(
   return notes;
 }
 
+/** `--mcp` alone is for the agents that are set up already. */
+function chooseAgents(repo: Repository, options: InstallOptions): AgentSetup[] {
+  if (options.for) return agentSetupsNamed(options.for);
+  if (!options.mcp) return [];
+  const agents = agentsSetUp(repo);
+  if (agents.length > 0) return agents;
+  throw new UsageError('--mcp needs the agents to register with, as in --for claude,codex --mcp');
+}
+
+async function planAgentFiles(
+  repo: Repository,
+  { localOnly }: GitSetup,
+  agents: readonly AgentSetup[],
+  options: InstallOptions,
+): Promise<Step[]> {
+  const steps = await planAgents(repo, agents, options);
+  if (!localOnly) return [...steps, ...planSkillUpgrades(repo, agents)];
+  await refuseTracked(repo, topicsOf(steps));
+  return steps;
+}
+
+async function notesOnAgents(
+  repo: Repository,
+  agents: readonly AgentSetup[],
+  written: readonly string[],
+  { adopt }: InstallOptions,
+): Promise<string[]> {
+  if (agents.length === 0) return [];
+  const ignored = await ignoredAmong(repo, written);
+  const notes = [
+    ...(adopt ? [] : notesOnSkills(repo, agents)),
+    ...ignored.map(
+      (path) => `git ignores ${path}, so the team does not get it; \`git add --force\` adds it`,
+    ),
+  ];
+  return [...notes.map((note) => `Note: ${note}.`), ...agents.map(({ trust }) => trust)];
+}
+
 /** Sets up the hooks, the merge drivers and the alias in this clone, or upgrades them. */
 export async function install(
   here: Repository,
@@ -93,6 +148,8 @@ export async function install(
   const setup = await readGitSetup(repo, options.local);
   if (!(await hasWorkTree(repo)))
     throw new Refusal('install needs a work tree; run it in a checkout');
+  const agents = chooseAgents(repo, options);
+  const agentSteps = await planAgentFiles(repo, setup, agents, options);
   const journal = await planJournalFiles(repo, {
     adopt: options.adopt,
     trunk: options.trunk,
@@ -106,8 +163,10 @@ export async function install(
     ...planCallers(repo, setup),
     ...attributes,
     ...journal.steps,
+    ...agentSteps,
   ];
   const notes = await notesOn(repo, setup, journal.trunk);
+  notes.push(...(await notesOnAgents(repo, agents, topicsOf(agentSteps), options)));
   if (!options.dryRun) {
     await applySteps(steps);
     if (journal.startsJournal) makeJournalFolders(repo);
@@ -116,7 +175,7 @@ export async function install(
     changes: describeSteps(steps),
     manualSteps: manualInstructions(setup),
     notes,
-    toCommit: await pathsToCommit(repo, setup),
+    toCommit: await pathsToCommit(repo, setup, topicsOf(agentSteps)),
     hasAlias: !options.dryRun && !setup.config.hasForeignAlias,
   };
 }

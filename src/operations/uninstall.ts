@@ -2,6 +2,8 @@ import { existsSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { CACHE_FOLDER } from '../cache/cache.js';
 import { HOOKS, SERVED_FILE_PREFIX, STATE_FILES } from '../core/hook-table.js';
+import { planAgentRemoval } from '../install/agents/plan.js';
+import { AGENT_SETUPS, agentSetupsNamed } from '../install/agents/table.js';
 import { readGitSetup } from '../install/git-setup.js';
 import { lfsDependsOnShim } from '../install/lfs.js';
 import { planRemoval } from '../install/plan.js';
@@ -11,6 +13,11 @@ import { restoreLfsHooks } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
 import { SAVED_FOLDER } from '../repo/saved-copies.js';
 import { linkedGitFolders } from '../repo/worktrees.js';
+
+export interface UninstallOptions {
+  /** Only take our part out of these coding agents' files. */
+  for?: string[];
+}
 
 export interface UninstallResult {
   removed: string[];
@@ -27,12 +34,26 @@ function removeRuntimeAndState(repo: Repository): void {
     rmSync(path, { recursive: true, force: true });
 }
 
-/** Puts the hooks, git config and attributes back as they were. The journal stays. */
-export async function uninstall(here: Repository): Promise<UninstallResult> {
+async function uninstallAgents(
+  repo: Repository,
+  names: readonly string[],
+): Promise<UninstallResult> {
+  const steps = await planAgentRemoval(repo, agentSetupsNamed(names));
+  await applySteps(steps);
+  return { removed: describeSteps(steps) };
+}
+
+/** Puts the hooks, git config, attributes and agents' settings back as they were. The journal stays. */
+export async function uninstall(
+  here: Repository,
+  options: UninstallOptions = {},
+): Promise<UninstallResult> {
   const repo = here.atTop();
   repo.refuseIfReadOnly();
+  if (options.for) return uninstallAgents(repo, options.for);
   const setup = await readGitSetup(repo);
   const steps = planRemoval(repo, setup);
+  if (!setup.localOnly) steps.push(...(await planAgentRemoval(repo, AGENT_SETUPS)));
   const lfsNeedsHooks = await lfsDependsOnShim(repo, setup);
   await applySteps(steps);
   if (lfsNeedsHooks) await restoreLfsHooks(repo);

@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { mapInChunks } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { WATCHED_PATHS } from '../core/hook-table.js';
-import { EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
+import {
+  EVENTS_FOLDER,
+  HANDOFF_FILE,
+  HANDOFF_FOLDER,
+  isEventFile,
+  isInHandoffFolder,
+} from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { diskSnapshot } from './disk.js';
@@ -109,7 +115,12 @@ export async function ignoredAmong(repo: Repository, paths: readonly string[]): 
   const question = ['check-ignore', '--no-index', '-z', '--stdin'];
   const matching = recordsOf(await repo.askGit(question, { input: paths.join('\0') }), '\0');
   if (matching.length === 0) return [];
-  const tracked = new Set(await trackedFiles(repo, [HANDOFF_FOLDER, HANDOFF_FILE]));
+  const tracked = new Set(
+    await trackedFiles(repo, [
+      HANDOFF_FOLDER,
+      ...matching.filter((path) => !isInHandoffFolder(path)),
+    ]),
+  );
   return matching.filter((path) => !tracked.has(path));
 }
 
