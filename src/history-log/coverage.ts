@@ -3,12 +3,12 @@ import type { Snapshot } from '../core/snapshot.js';
 import { splitByAge } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
-import { linesWithTagsOf, withoutOtherChanges } from '../history/sift.js';
 import { StatementPool } from '../history/statement-pool.js';
-import { isAboutTask, type Statement } from '../history/statements.js';
+import type { Statement } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
 import type { Repository } from '../repo/repository.js';
 import { Ledger } from './ledger.js';
+import { LineIndex } from './line-index.js';
 import type { Occurrence } from './occurrences.js';
 import { Past } from './past.js';
 import { Subjects } from './subjects.js';
@@ -60,25 +60,6 @@ async function matchNewStatements(
   fillFrom(new StatementPool(spare, 'loose'), matches);
 }
 
-/** The statements of those old lines that can bear on the open matches. */
-async function oldStatementsFor(
-  open: readonly Match[],
-  lines: readonly string[],
-  subjects: Subjects,
-): Promise<Statement[]> {
-  if (open.length === 0) return [];
-  const transitions = open.map(({ occurrence }) => occurrence.transition);
-  const needs = open.map(({ need }) => need);
-  const tagged = linesWithTagsOf(transitions, lines);
-  const statements = await subjects.statementsOf(withoutOtherChanges(needs, tagged));
-  // Whose a bare `task 1.2 done` is depends on whether the other changes' 1.2 have lines of their own.
-  const keys = new Set(needs.flatMap((need) => need.keys));
-  const hasBareTaskLine = statements.some(
-    ({ key, change }) => change === undefined && keys.has(key) && isAboutTask(key),
-  );
-  return hasBareTaskLine ? subjects.statementsOf(tagged) : statements;
-}
-
 /** Looks among all lines for the open matches, and tells the outcome of each match. */
 async function settle(matches: readonly Match[], ledger: Ledger, past: Past): Promise<Coverage> {
   for (const { occurrence, need, statement } of matches) {
@@ -88,13 +69,12 @@ async function settle(matches: readonly Match[], ledger: Ledger, past: Past): Pr
   for (const { occurrence, need, statement: matched } of matches) {
     past.notice(occurrence);
     const statement = matched ?? (await ledger.findUnused(occurrence, need));
-    ledger.use(statement ?? need.own, occurrence, need);
     if (statement) {
+      ledger.use(statement, occurrence, need);
       coverage.coveringLines.push(statement.line);
       continue;
     }
-    // The line that it is about to get also stands for its copy, if a pick put it on two branches.
-    ledger.add(need.own);
+    ledger.promise(occurrence, need);
     const wasLogged = await ledger.wasLoggedInCommit(occurrence, need);
     if (!wasLogged) coverage.unlogged.push(occurrence.transition);
   }
@@ -114,10 +94,12 @@ export async function coverageOf(
   }));
   const { old, added } = splitByAge(lines, allLines(await readLog(before)));
   const subjects = new Subjects(repo, after);
-  const newStatements = await subjects.statementsOf(added);
+  const index = new LineIndex(old.concat(added), await subjects.lineParser());
+  const newStatements = index.from(old.length);
   await matchNewStatements(matches, newStatements, subjects);
 
-  const oldStatements = await oldStatementsFor(matches.filter(isOpen), old, subjects);
+  const open = matches.filter(isOpen).map(({ occurrence }) => occurrence.transition);
+  const statements = [...index.mentioning(open, old.length), ...newStatements];
   const past = new Past(repo);
-  return settle(matches, new Ledger([...oldStatements, ...newStatements], past, subjects), past);
+  return settle(matches, new Ledger(statements, index, past, subjects), past);
 }

@@ -5,6 +5,7 @@ import { assignTo, type Need, needOf } from '../history/needs.js';
 import { StatementPool } from '../history/statement-pool.js';
 import { type Statement, statementsOf } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
+import type { LineIndex } from './line-index.js';
 import type { Occurrence } from './occurrences.js';
 import type { Past, Proposal } from './past.js';
 import type { Subjects } from './subjects.js';
@@ -51,18 +52,25 @@ export class Ledger {
   /** By the commit's id. A replay ends before the commit, so it cannot see these. */
   private readonly usedByCommit = new Map<string | undefined, Set<Statement>>();
   private readonly broughtByCommit = new Map<string | undefined, Promise<StatementPool>>();
+  private readonly sinceProposal = new Map<Proposal, Promise<Map<string, Statement[]>>>();
+  /** The statements of the lines that are about to be written. */
+  private readonly promised = new Map<string, Statement[]>();
 
+  /** `statements` must have all those of `lines` that name one of the transitions in full. */
   constructor(
     statements: readonly Statement[],
+    private readonly lines: LineIndex,
     private readonly past: Past,
     private readonly subjects: Subjects,
   ) {
     for (const statement of statements) this.add(statement);
   }
 
-  add(statement: Statement): void {
-    addTo(this.byKey, statement.key, statement);
-    if (statement.entry) addTo(this.byEntry, statement.entry, statement);
+  /** The line that a transition is about to get also stands for its copy, if a pick put it on two branches. */
+  promise(occurrence: Occurrence, need: Need): void {
+    this.add(need.own);
+    addTo(this.promised, need.own.key, need.own);
+    this.use(need.own, occurrence, need);
   }
 
   use(statement: Statement, occurrence: Occurrence, need: Need): void {
@@ -71,10 +79,7 @@ export class Ledger {
   }
 
   async findUnused(occurrence: Occurrence, need: Need): Promise<Statement | undefined> {
-    const used = this.usedInCommitOf(occurrence);
-    const alike = need.keys
-      .flatMap((key) => this.byKey.get(key) ?? [])
-      .filter((statement) => !used.has(statement));
+    const alike = this.available(this.byKey, occurrence, need);
     const named = await this.findNamed(occurrence, need, alike);
     return named ?? this.findUnnamed(occurrence, need, alike);
   }
@@ -119,31 +124,44 @@ export class Ledger {
 
   /** A line such as `task 1.2 done` can only be about a change that existed when it was written. */
   private async findUnnamed(
-    { transition, parent }: Occurrence,
+    occurrence: Occurrence,
     need: Need,
     alike: readonly Statement[],
   ): Promise<Statement | undefined> {
+    const { transition, parent } = occurrence;
     if (!parent || transition.tag !== 'openspec-apply-change') return undefined;
-    if (!alike.some(namesNoChange)) return undefined;
+    if (!alike.some(namesNoChange) && !this.lines.mayHaveBareTaskLine()) return undefined;
     const proposal = await this.past.proposalOf(transition.package, transition.change, parent);
     if (!proposal) return undefined;
-    const recent = await this.writtenSince(proposal, alike);
+    const recent = [
+      ...this.available(await this.writtenSince(proposal), occurrence, need),
+      ...this.available(this.promised, occurrence, need),
+    ];
     if (!recent.some(namesNoChange)) return undefined;
     const packages = [...new Set([transition.package, ...(await this.subjects.packages())])];
     return leftAfter(await this.past.transitionsSince(proposal, parent, packages), recent, need);
   }
 
-  private async writtenSince(
-    proposal: Proposal,
-    statements: readonly Statement[],
-  ): Promise<Statement[]> {
-    const copiesBefore = await this.past.linesBefore(proposal);
-    const copiesSeen = new Map<string, number>();
-    return statements.filter(({ line }) => {
-      const copies = (copiesSeen.get(line) ?? 0) + 1;
-      copiesSeen.set(line, copies);
-      return copies > (copiesBefore.get(line) ?? 0);
-    });
+  private writtenSince(proposal: Proposal): Promise<Map<string, Statement[]>> {
+    return memoize(this.sinceProposal, proposal, async () =>
+      this.lines.beyond(await this.past.linesBefore(proposal)),
+    );
+  }
+
+  /** The statements with one of the need's keys that no other transition of the same commit has. */
+  private available(
+    byKey: ReadonlyMap<string, Statement[]>,
+    occurrence: Occurrence,
+    need: Need,
+  ): Statement[] {
+    const used = this.usedInCommitOf(occurrence);
+    const alike = need.keys.flatMap((key) => byKey.get(key) ?? []);
+    return alike.filter((statement) => !used.has(statement));
+  }
+
+  private add(statement: Statement): void {
+    addTo(this.byKey, statement.key, statement);
+    if (statement.entry) addTo(this.byEntry, statement.entry, statement);
   }
 
   private usedInCommitOf({ commit }: Occurrence): Set<Statement> {

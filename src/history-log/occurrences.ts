@@ -12,7 +12,7 @@ import {
 import { OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
 import { packagesOf } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
-import { transitionsBetween } from '../history/transitions.js';
+import { transitionsBetween, transitionsOfEdits } from '../history/transitions.js';
 import { blobsOf, type Commit, readCommits, shallowCommits } from '../repo/commits.js';
 import { mayHaveSchemas, userSchemasOf, workingPackages } from '../repo/openspec.js';
 import { fetchMissing } from '../repo/partial-clone.js';
@@ -64,34 +64,41 @@ export async function occurrencesBetween(
   return transitions.map((transition) => ({ transition, parent }));
 }
 
-/**
- * Whether the files that the commit edits show all its transitions, so that its trees need not be
- * read. They do unless it adds or removes one, or a schema may spread the tasks over other files.
- */
-async function editsTellAll(
-  repo: Repository,
-  { oid, files }: Commit,
-  packages: readonly string[],
-): Promise<boolean> {
-  const onlyEdits = files.every(({ before, after }) => before.length > 0 && after);
-  if (!onlyEdits || userSchemasOf(repo).size > 0) return false;
-  const answers = await Promise.all(packages.map((folder) => mayHaveSchemas(repo, oid, folder)));
-  return !answers.includes(true);
+/** How the transitions of one commit are found. */
+interface Reading {
+  commit: Commit;
+  packages: string[];
+  /** Whether the files that it edits show them all, so that its trees need not be read. */
+  editsTellAll: boolean;
+}
+
+function pathsOf({ files }: Commit): string[] {
+  return files.map(({ path }) => path);
+}
+
+/** The edits tell all unless the commit adds or removes a file, or a schema may spread the tasks over other files. */
+async function planReading(repo: Repository, commit: Commit): Promise<Reading> {
+  const packages = packagesOf(pathsOf(commit));
+  const onlyEdits = commit.files.every(({ before, after }) => before.length > 0 && after);
+  const editsTellAll = onlyEdits && !(await mayHaveSchemas(repo, commit.oid, packages));
+  return { commit, packages, editsTellAll };
 }
 
 async function occurrencesOf(
   repo: Repository,
-  commit: Commit,
+  { commit, packages, editsTellAll }: Reading,
   memo: TreeMemo,
 ): Promise<Occurrence[]> {
   const [parent] = commit.parents;
-  const packages = packagesOf(commit.files.map(({ path }) => path));
-  const [before, after] = (await editsTellAll(repo, commit, packages))
-    ? changeSnapshots(repo, commit.files)
-    : [pastSnapshot(repo, parent, memo), pastSnapshot(repo, commit.oid, memo)];
-  const userSchemas = userSchemasOf(repo);
-  const transitions = await transitionsBetween(before, after, { packages, userSchemas });
-  return transitions.map((transition) => ({ transition, parent, commit }));
+  const occurrence = (transition: Transition): Occurrence => ({ transition, parent, commit });
+  if (editsTellAll) {
+    const [before, after] = changeSnapshots(repo, commit.files);
+    return (await transitionsOfEdits(before, after, pathsOf(commit))).map(occurrence);
+  }
+  const before = pastSnapshot(repo, parent, memo);
+  const after = pastSnapshot(repo, commit.oid, memo);
+  const search = { packages, userSchemas: userSchemasOf(repo) };
+  return (await transitionsBetween(before, after, search)).map(occurrence);
 }
 
 /** The transitions of each commit that is no merge, parents first. */
@@ -116,11 +123,12 @@ export async function apparentOccurrencesIn(
   const options = ['--no-merges', '--full-history', '--raw'];
   const commits = await readCommits(repo, options, revisions, paths);
   if (!repo.isInHook) await fetchMissing(repo, commits.flatMap(blobsOf));
+  const readings = await Promise.all(commits.map((commit) => planReading(repo, commit)));
   let memo: TreeMemo = new Map();
-  const occurrences = await mapInChunks(commits, COMMITS_AT_ONCE, (commit) => {
+  const occurrences = await mapInChunks(readings, COMMITS_AT_ONCE, (reading) => {
     repo.listener.progress(`reading ${commits.length} commits`);
     if (memo.size > 1000) memo = new Map();
-    return occurrencesOf(repo, commit, memo);
+    return occurrencesOf(repo, reading, memo);
   });
   return occurrences.flat();
 }

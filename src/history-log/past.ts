@@ -1,5 +1,5 @@
-// What git's history says about earlier transitions and lines. Each answer is fetched once.
-import { countBy, memoize } from '../core/collections.js';
+// What git's history says about earlier transitions and lines.
+import { memoize } from '../core/collections.js';
 import { ARCHIVED_CHANGES_FOLDER, CHANGES_FOLDER, PLAN_FILE } from '../core/layout.js';
 import { linesAddedBetween } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
@@ -17,8 +17,6 @@ export interface Proposal {
 }
 
 const GLOB_CHARACTERS = /[\\*?[]/g;
-/** Each may hold a very long history. */
-const MOST_LOGS_KEPT = 8;
 
 function literal(path: string): string {
   return `:(literal)${path}`;
@@ -46,7 +44,6 @@ function sourcesOf(transition: Transition, packageFolder: string): string[] {
 export class Past {
   private readonly walks = new Map<string, Promise<Transition[]>>();
   private readonly proposals = new Map<string, Proposal>();
-  private readonly lineCounts = new Map<string | undefined, Promise<Map<string, number>>>();
   private readonly trees: TreeMemo = new Map();
 
   constructor(private readonly repo: Repository) {}
@@ -91,13 +88,9 @@ export class Past {
     return this.proposals.get(folder);
   }
 
-  /** How often the history had each line before the proposal. */
-  linesBefore({ base }: Proposal): Promise<ReadonlyMap<string, number>> {
-    if (this.lineCounts.size > MOST_LOGS_KEPT) this.lineCounts.clear();
-    return memoize(this.lineCounts, base, async () => {
-      const log = await readLog(pastSnapshot(this.repo, base, this.trees));
-      return countBy(allLines(log), String);
-    });
+  /** The lines that the history had before the proposal. */
+  async linesBefore({ base }: Proposal): Promise<string[]> {
+    return allLines(await readLog(pastSnapshot(this.repo, base, this.trees)));
   }
 
   /** The lines that came with the occurrence's own commit. */

@@ -23,18 +23,18 @@ export class Subjects {
     return this.listing;
   }
 
-  /** A line that names no package is about the top one if that has the change, or a plan. Else it may be about any. */
-  async statementsOf(lines: readonly string[]): Promise<Statement[]> {
-    const statements = lines.flatMap(statementsOf);
-    if (statements.length === 0) return statements;
+  /** Reads a line that names no package as the top one's if that has the change, or a plan. Else it may be any package's. */
+  async lineParser(): Promise<(line: string) => Statement[]> {
     const namesAtTop = await this.namesIn(TOP_PACKAGE);
-    const hasPlanLines = statements.some(({ entry }) => entry);
-    const topHasPlan = hasPlanLines && (await readIfReadable(this.snapshot, PLAN_FILE));
-    for (const statement of statements) {
-      const isAtTop = statement.entry ? topHasPlan : namesAtTop.has(statement.change ?? '');
-      if (isAtTop) statement.package ??= TOP_PACKAGE;
-    }
-    return statements;
+    const topHasPlan = (await readIfReadable(this.snapshot, PLAN_FILE)) !== undefined;
+    return (line) => {
+      const statements = statementsOf(line);
+      for (const statement of statements) {
+        const isAtTop = statement.entry ? topHasPlan : namesAtTop.has(statement.change ?? '');
+        if (isAtTop) statement.package ??= TOP_PACKAGE;
+      }
+      return statements;
+    };
   }
 
   /** A name that no change has is an earlier name of one, or an agent's own words, so it tells nothing. */

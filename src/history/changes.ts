@@ -43,6 +43,20 @@ function rivalTextsOf(task: Task, tasks: readonly Task[]): string[] {
   return rivals.map(({ text }) => text);
 }
 
+/** The tasks of a change that became done between two versions of its list. */
+export function ticksBetween(
+  earlierTasks: readonly Task[],
+  tasks: readonly Task[],
+  subject: { package: string; change: string },
+): Transition[] {
+  return newlyDone(earlierTasks, tasks).map((task) => ({
+    tag: 'openspec-apply-change',
+    ...subject,
+    ...task,
+    rivalTexts: rivalTextsOf(task, tasks),
+  }));
+}
+
 class ChangeStory {
   /** The ids that the newly archived changes had while they were active. */
   private readonly justArchived = new Set<string>();
@@ -108,12 +122,7 @@ class ChangeStory {
       this.reader.tasks(change),
     ]);
     const subject = { package: change.package, change: name };
-    const ticks = newlyDone(earlierTasks, tasks).map((task): Transition => ({
-      tag: 'openspec-apply-change',
-      ...subject,
-      ...task,
-      rivalTexts: rivalTextsOf(task, tasks),
-    }));
+    const ticks = ticksBetween(earlierTasks, tasks, subject);
     if (earlier) return ticks;
     const requirements = await this.reader.requirements(change);
     return [{ tag: 'openspec-propose', ...subject, requirements, tasks: tasks.length }, ...ticks];

@@ -11,10 +11,15 @@ export interface LinesByAge {
   added: string[];
 }
 
+/** How many lines the two have in common before they part. */
+export function sharedLines(lines: readonly string[], earlier: readonly string[]): number {
+  const firstDifference = lines.findIndex((line, index) => line !== earlier[index]);
+  return firstDifference < 0 ? lines.length : firstDifference;
+}
+
 /** Splits `lines` into those that `earlier` has too and the others. */
 export function splitByAge(lines: readonly string[], earlier: readonly string[]): LinesByAge {
-  const firstDifference = lines.findIndex((line, index) => line !== earlier[index]);
-  const shared = firstDifference < 0 ? lines.length : firstDifference;
+  const shared = sharedLines(lines, earlier);
   const rest = lines.slice(shared);
   const added = subtract(rest, earlier.slice(shared));
   return { old: lines.slice(0, shared).concat(subtract(rest, added)), added };

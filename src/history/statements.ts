@@ -55,10 +55,6 @@ export function keyOfLabel(label: string): string {
   return `task ${label.toLowerCase()}`;
 }
 
-export function isAboutTask(key: string): boolean {
-  return key.startsWith('task ') || key.startsWith('text ');
-}
-
 function taskClaims(outcome: string): Claim[] {
   const [beforeColon = ''] = outcome.split(':');
   const closingMention = CLOSING_MENTION.exec(outcome)?.[0] ?? '';

@@ -2,10 +2,11 @@ import type { UnreadableFile } from '../core/errors.js';
 import { HANDOFF_FOLDER, PLAN_FILE } from '../core/layout.js';
 import { itemsByName, mayDiffer, type Snapshot } from '../core/snapshot.js';
 import { ChangeReader } from './change-reader.js';
-import { changeTransitions } from './changes.js';
-import { packagesThatDiffer, pathIn, TOP_PACKAGE } from './packages.js';
+import { changeTransitions, ticksBetween } from './changes.js';
+import { packagesOf, packagesThatDiffer, pathIn, TOP_PACKAGE } from './packages.js';
 import { parsePlan } from './plan.js';
 import type { UserSchemas } from './schemas.js';
+import { parseTasks } from './tasks.js';
 import { TextReader } from './text-reader.js';
 import type { Transition } from './transition.js';
 
@@ -17,6 +18,8 @@ export interface TransitionSearch {
   onUnreadable?: (error: UnreadableFile) => void;
 }
 
+/** The task list of an active change, from its package. */
+const TASKS_FILE = /^openspec\/changes\/(?!archive\/|\.)([^/]+)\/tasks\.md$/i;
 const SAVED_SNAPSHOT = /^HANDOFF-\d+\.md$/i;
 
 async function planTransitions(
@@ -64,4 +67,39 @@ export async function transitionsBetween(
     savedSnapshots(before, after),
   ]);
   return transitions.flat();
+}
+
+async function ticksInFile(
+  before: Snapshot,
+  after: Snapshot,
+  path: string,
+  packageFolder: string,
+  texts: TextReader,
+): Promise<Transition[]> {
+  const folder = pathIn(packageFolder, '');
+  if (!path.startsWith(folder)) return [];
+  const change = TASKS_FILE.exec(path.slice(folder.length))?.[1];
+  if (!change) return [];
+  const [was = '', is = ''] = await Promise.all([
+    texts.read(before, path),
+    texts.read(after, path),
+  ]);
+  return ticksBetween(parseTasks(was), parseTasks(is), { package: packageFolder, change });
+}
+
+/** The same as `transitionsBetween`, and quicker, where these files were only edited and no schema applies. */
+export async function transitionsOfEdits(
+  before: Snapshot,
+  after: Snapshot,
+  paths: readonly string[],
+): Promise<Transition[]> {
+  const texts = new TextReader();
+  const packages = packagesOf(paths);
+  const ticks = packages.flatMap((folder) =>
+    paths.map((path) => ticksInFile(before, after, path, folder, texts)),
+  );
+  const planSteps = packages
+    .filter((folder) => paths.includes(pathIn(folder, PLAN_FILE)))
+    .map((folder) => planTransitions(before, after, folder, texts));
+  return (await Promise.all([...ticks, ...planSteps])).flat();
 }

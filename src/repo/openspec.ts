@@ -25,16 +25,19 @@ export async function workingPackages(repo: Repository): Promise<string[]> {
   return [...new Set([TOP_PACKAGE, ...packagesOf(recordsOf(listing, '\0'))])];
 }
 
-/** Whether the package may have schemas of its own in this commit. It costs one look-up and no listing. */
+/** Whether a schema of the user's, or of one of the packages, may apply in this commit. No folder is listed. */
 export async function mayHaveSchemas(
   repo: Repository,
   commit: string,
-  packageFolder: string,
+  packages: readonly string[],
 ): Promise<boolean> {
-  const name = `${commit}:${repo.prefix}${pathIn(packageFolder, SCHEMAS_FOLDER)}`;
-  // Such a name cannot be asked for.
-  if (name.includes('\n')) return true;
-  return (await repo.objects.read(name)) !== undefined;
+  if (userSchemasOf(repo).size > 0) return true;
+  for (const folder of packages) {
+    const name = `${commit}:${repo.prefix}${pathIn(folder, SCHEMAS_FOLDER)}`;
+    const cannotBeAskedFor = name.includes('\n');
+    if (cannotBeAskedFor || (await repo.objects.read(name))) return true;
+  }
+  return false;
 }
 
 function userDataFolder({ env }: Repository): string | undefined {
