@@ -84,7 +84,13 @@ describe('OpenSpec schemas', {
           `- [x] a\n${'- [ ] b\n'.repeat(2 ** index)}`,
         );
     }
-    repo.commit().exits(0, /broken\/\.openspec\.yaml:1: .*not valid YAML/);
+    repo
+      .commit()
+      .exits(
+        0,
+        /broken\/\.openspec\.yaml:1: .*not valid YAML/,
+        /unknown\/\.openspec\.yaml:1: .*not found/,
+      );
 
     const theirs = JSON.parse(repo.sh('openspec list --json --sort name')).changes;
     assert.equal(theirs.length, Object.keys(metadata).length);

@@ -3,7 +3,6 @@ import type { UnreadableFile } from '../core/errors.js';
 import { describeProblem } from '../core/findings.js';
 import {
   ARCHIVE_FOLDER,
-  atAnyDepth,
   CHANGES_FOLDER,
   EVENTS_FOLDER,
   HANDOFF_FOLDER,
@@ -30,8 +29,9 @@ export interface Occurrence {
 
 export const SNAPSHOT_FILES = `${HANDOFF_FOLDER}/HANDOFF-*`;
 const ALL_SOURCES = [
-  atAnyDepth(`${CHANGES_FOLDER}/**`),
-  atAnyDepth(PLAN_FILE),
+  // Here `*` crosses slashes. Git matches that faster than `**/`, and `packagesOf` drops `myopenspec/`.
+  `*${CHANGES_FOLDER}/*`,
+  `*${PLAN_FILE}`,
   SNAPSHOT_FILES,
   // Git would otherwise search these large folders for an `openspec/` in every commit.
   `:(exclude)${EVENTS_FOLDER}`,

@@ -14,6 +14,12 @@ interface YamlFile {
   text: string;
 }
 
+interface SchemaChoice {
+  name: string | undefined;
+  /** The file that names it. */
+  source: string | undefined;
+}
+
 /** The only schema that comes with OpenSpec. It tracks `tasks.md`. */
 const DEFAULT_SCHEMA = 'spec-driven';
 const METADATA_FILE = '.openspec.yaml';
@@ -21,6 +27,11 @@ const YAML_EXTENSION = /\.ya?ml$/;
 const NOT_YAML = {
   message: 'the file is not valid YAML',
   fix: 'mend it, as OpenSpec needs it too',
+};
+
+const UNKNOWN_SCHEMA = {
+  message: 'the schema that it names was not found, so only tasks.md is read',
+  fix: 'see `openspec schemas`',
 };
 
 /** From one commit to the next, these files rarely change. */
@@ -67,25 +78,31 @@ export class SchemaFinder {
     const projectSchemas = await itemsByName(change.snapshot, schemasFolder);
     if (projectSchemas.size === 0 && this.userSchemas.size === 0) return undefined;
 
-    const name = (await this.schemaName(change))?.replace(YAML_EXTENSION, '');
+    const { name, source } = await this.choiceOf(change);
     if (name === undefined) return undefined;
     const inProject = projectSchemas.has(name)
       ? await this.firstFile(change.snapshot, [`${schemasFolder}/${name}/schema.yaml`])
       : undefined;
     const file = inProject ?? this.userSchema(name);
-    return file && patternTrackedBy(await this.valueOf(change.snapshot, file));
+    if (file) return patternTrackedBy(await this.valueOf(change.snapshot, file));
+    if (source && name !== DEFAULT_SCHEMA)
+      this.texts.report(new UnreadableFile(source, UNKNOWN_SCHEMA), change.snapshot);
+    return undefined;
   }
 
   /** The change's own metadata decides, then the package's config. */
-  private async schemaName(change: ChangeFolder): Promise<string | undefined> {
-    const { snapshot } = change;
-    const metadata = await this.firstFile(snapshot, [`${change.path}/${METADATA_FILE}`]);
-    if (metadata) return textFieldOf(await this.valueOf(snapshot, metadata), 'schema');
+  private async choiceOf({ snapshot, path, package: folder }: ChangeFolder): Promise<SchemaChoice> {
+    const metadata = await this.firstFile(snapshot, [`${path}/${METADATA_FILE}`]);
+    if (metadata) return { name: await this.nameIn(snapshot, metadata), source: metadata.path };
 
-    const configPaths = OPENSPEC_CONFIG_FILES.map((path) => pathIn(change.package, path));
+    const configPaths = OPENSPEC_CONFIG_FILES.map((each) => pathIn(folder, each));
     const config = await this.firstFile(snapshot, configPaths);
-    if (!config) return DEFAULT_SCHEMA;
-    return textFieldOf(await this.valueOf(snapshot, config), 'schema') ?? DEFAULT_SCHEMA;
+    const name = config && (await this.nameIn(snapshot, config));
+    return { name: name ?? DEFAULT_SCHEMA, source: config?.path };
+  }
+
+  private async nameIn(snapshot: Snapshot, file: YamlFile): Promise<string | undefined> {
+    return textFieldOf(await this.valueOf(snapshot, file), 'schema')?.replace(YAML_EXTENSION, '');
   }
 
   private userSchema(name: string): YamlFile | undefined {
