@@ -1,12 +1,15 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2153,SC2154,SC3013
 # Other tools rename, copy and wrap hook files, so one git operation may call us from several shims, and from config.
-# HANDOFF_CALLER is the file with the shim, or "config". The common path starts no process.
-hook=${0##*/} caller=${HANDOFF_CALLER-} caller_shell=${HANDOFF_CALLER_SHELL-} ends_caller=''
+# This file lets just one of those calls do the work. The common path starts no process and writes nothing.
+
+# A shim sets HANDOFF_CALLER to its "$PPID $0". In hooks/fallback that file is "config".
+hook=${0##*/} caller=${HANDOFF_CALLER-} caller_flags=${HANDOFF_SHELL_FLAGS-} ends_caller=''
+caller_parent=${caller%% *} && caller=${caller#* }
 caller_name=${caller##*[/\\]}
-unset HANDOFF_CALLER HANDOFF_CALLER_SHELL
+unset HANDOFF_CALLER HANDOFF_SHELL_FLAGS
 
 caller_has_its_usual_place() {
-  case $caller in config | *hooks[/\\]"$hook" | *.husky/"$hook") ;; *) return 1 ;; esac
+  case $caller in *hooks[/\\]"$hook" | *.husky/"$hook") ;; *) return 1 ;; esac
 }
 
 # With post-checkout a link to post-commit, a checkout runs the shim of post-commit.
@@ -41,11 +44,6 @@ look_up_process() {
 # Sets $git_process to the nearest git above us, and $hook_process to the process that it started for this hook.
 find_git_process() {
   git_process='' hook_process='' parent=$PPID
-  # Without /proc each look-up costs a process, so a caller in its usual place is taken for git's child.
-  if [ ! -f /proc/self/stat ] && caller_has_its_usual_place; then
-    hook_process=$PPID git_process=$PPID is_guess=1
-    return 0
-  fi
   while [ "$parent" -gt 0 ] && look_up_process "$parent"; do
     [ "$program" != git ] || { git_process=$process; return 0; }
     hook_process=$process
@@ -53,20 +51,36 @@ find_git_process() {
   return 1
 }
 
-# Fails if this git operation has been served. When in doubt it succeeds, since checking twice does no harm.
+# Whether git, or husky for it, has started the caller itself. Without /proc that is taken on trust.
+is_called_directly() {
+  caller_has_its_usual_place || return
+  case $caller in *.husky/*) return 0 ;; esac
+  [ -f /proc/self/comm ] || return 0
+  { read -r program <"/proc/$caller_parent/comm"; } 2>/dev/null && [ "$program" = git ]
+}
+
+# Whether git's own hook file is another one than the caller, and holds a shim too.
+hook_file_serves() {
+  # shellcheck source=hooks/route.sh
+  . "$home/hooks/route.sh"
+  find_route "$hook"
+  [ "$route" = sure ] && [ -f "$caller" ] && [ ! "$caller" -ef "$shim_file" ] && [ ! "$caller" -ef "$hook_file" ]
+}
+
+# Writes over the first line. Emptying the file first would make some file systems flush it.
+note_call() { { printf '%s\n' "$*" 1<>"$served_file"; } 2>/dev/null || true; }
+
+# Fails if another call serves this git operation. When in doubt it succeeds, since checking twice does no harm.
 claim_operation() {
-  is_guess='' served=''
+  served_file=$git_dir/$SERVED_FILE_PREFIX$hook served='' last_caller=''
+  [ ! -f "$served_file" ] || read -r served last_caller <"$served_file"
+  if [ "$last_caller" = "$caller" ] && is_called_directly; then return 0; fi
   find_git_process || return 0
-  served_file=$git_dir/$SERVED_FILE_PREFIX$hook
   # Git runs the hook from config first, in a process of its own, and the hook file after it.
-  if [ "$caller" = config ]; then
-    hook_process=$git_process
-  elif [ -z "$is_guess" ] && [ -f "$served_file" ]; then
-    read -r served _ <"$served_file"
-    case $served in '') ;; "$hook_process" | "$git_process") return 1 ;; esac
-  fi
-  { printf '%s %s\n' "$hook_process" "$caller" >"$served_file"; } 2>/dev/null
-  return 0
+  [ "$caller" != config ] || { note_call "$git_process" config; return; }
+  case $served in '') ;; "$hook_process" | "$git_process") return 1 ;; esac
+  if hook_file_serves; then return 1; fi
+  note_call "$hook_process" "$caller"
 }
 
 # Whether the shim is the first thing in the caller, so that running that file again repeats nothing.
@@ -77,9 +91,9 @@ shim_comes_first() {
 }
 
 # What the user's pre-commit stages must be checked too, so the rest of its file runs before our work.
-# HANDOFF_CALLER_SHELL is that shell's "$PPID $-". An `e` there is husky's `sh -e`, which a second run would lack.
+# Only such a shim passes its shell's flags. An `e` there is husky's `sh -e`, which a second run would lack.
 may_run_rest_first() {
-  case $caller_shell in '' | *e*) return 1 ;; esac
+  case $caller_flags in '' | *e*) return 1 ;; esac
   [ -z "${HANDOFF_RERUN_BY-}" ] && caller_has_its_usual_place && [ -x "$caller" ] && shim_comes_first
 }
 
@@ -87,9 +101,8 @@ without_shim() { sed '/^# >>> handoff-hooks/,/^# <<< handoff-hooks/d' "$1"; }
 
 # A tool that does not know its own file with our shim in it may rename that, write it anew, and call the old one.
 caller_repeats_hook_file() {
-  [ -f "$caller" ] && ! caller_has_its_usual_place || return 1
+  ! caller_has_its_usual_place && [ -f "$caller" ] || return 1
   hook_file=$(git rev-parse --git-path hooks)/$hook
-  # shellcheck disable=SC3013 # Every sh has -ef.
   [ -f "$hook_file" ] && [ ! "$caller" -ef "$hook_file" ] || return 1
   [ "$(without_shim "$caller")" = "$(without_shim "$hook_file")" ]
 }
@@ -97,7 +110,7 @@ caller_repeats_hook_file() {
 # A refusal must be given again to a second shim, whose answer may be the one that counts.
 finish_hook() {
   if [ "$1" != 0 ]; then
-    [ ! -f "${served_file-}" ] || : >"$served_file"
+    [ ! -f "${served_file-}" ] || note_call refused "$caller"
   elif [ -n "$ends_caller" ]; then
     exit "$REST_HAS_RUN"
   fi
@@ -105,7 +118,7 @@ finish_hook() {
 
 meet_caller() {
   if is_called_as_another_hook; then skip "git is running $caller_name"; fi
-  [ "${caller_shell%% *}" != "${HANDOFF_RERUN_BY:-nobody}" ] || skip "we are running the rest of $caller"
+  [ "$caller_parent" != "${HANDOFF_RERUN_BY:-nobody}" ] || skip "we are running the rest of $caller"
   go_to_top
   find_git_dir
   trap 'finish_hook $?' EXIT

@@ -47,7 +47,9 @@ function assertOrderWorks(sandbox, steps) {
   const lastOfOurs = steps.findLast((step) => step in OUR_STEPS);
   if (lastOfOurs !== 'release') {
     const { problems } = JSON.parse(repo.tryCli('doctor', '--json').stdout);
-    const runs = problems.some((problem) => /pre-commit hook|husky is not/.test(problem)) ? 0 : 1;
+    const runs = problems.some((problem) => /pre-commit hook did not|husky is not/.test(problem))
+      ? 0
+      : 1;
     assertChecks('before the fix', () =>
       assert.equal(recordTraced(repo, 'before'), runs, problems.join()),
     );
@@ -97,6 +99,7 @@ const KNOWN_ORDERS = [
   ['husky 8', 'install', 'husky 9'],
   ['a wrapper that compares bytes', 'install', 'a wrapper that compares bytes'],
   ['a wrapper in Node', 'install', 'a wrapper in Node'],
+  ['husky 9', 'install', 'simple-git-hooks'],
 ];
 const RELEASED_ORDERS = [
   ['prek', 'release', 'prek'],
@@ -122,6 +125,7 @@ describe('orders of hook tools', {
         seed: SEED,
         numRuns: RUNS,
         endOnFailure: true,
+        includeErrorInReport: true,
       }),
   ),
 });

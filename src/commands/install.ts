@@ -30,6 +30,7 @@ export default defineCommand({
     if (result.hasAlias) nameProgram('git handoff');
     if (changes.length === 0) print('Everything is installed and up to date.');
     else print([dryRun ? 'Would set up:' : 'Set up:', ...changes.map((topic) => `  ${topic}`)]);
+    print(result.gaps.map((gap) => `Note: ${gap}.`));
     print(manualSteps);
     if (manualSteps.length > 0) return 1;
     if (changes.length > 0 && !dryRun) printNextSteps(result);

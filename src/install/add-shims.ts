@@ -16,11 +16,14 @@ import {
   KEPT_SUFFIX,
 } from './kept-hooks.js';
 import { isLefthookBackup, sourcesOurShim } from './lefthook.js';
-import { INTERPRETER, isOnlyShim, type Role, type Shim, shimIn, shimText } from './shim.js';
+import { interpreterLineFor, isOnlyShim, type Role, type Shim, shimIn, shimText } from './shim.js';
 import { isExecutable, type Step } from './steps.js';
 
 const EXECUTABLE = 0o755;
 const SHELL_LINE = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?|\S*\/)(?:ba|da|a|k|z)?sh(?:\s|$)/;
+
+/** Such as `exec python3 "$0" "$@"`: the rest of the file is in another language. */
+const HANDS_ITSELF_ON = /\bexec\b.*\s"?\$\{?0\}?"?(?:\s|$)/m;
 
 export function hookTopic(hook: HookName): string {
   return `the ${hook} hook`;
@@ -28,7 +31,7 @@ export function hookTopic(hook: HookName): string {
 
 /** Git gives a file without an interpreter line to sh. */
 function isShellScript({ text, isLink }: DraftFile): boolean {
-  if (isLink || text.includes('\0')) return false;
+  if (isLink || text.includes('\0') || HANDS_ITSELF_ON.test(text)) return false;
   return SHELL_LINE.test(text) || !text.startsWith('#!');
 }
 
@@ -139,7 +142,7 @@ class ShimWriter {
     const shim: Shim = { hook: this.hook, role, keptFolder: standIn?.keptFolder };
     const isOurFile = role === 'owner' || role === 'stand-in';
     const old = this.draft.textOf(path);
-    const rest = isOurFile && isOnlyShim(old) ? INTERPRETER : withoutBlock(old);
+    const rest = isOurFile && isOnlyShim(old) ? interpreterLineFor(path) : withoutBlock(old);
     const text = withBlock(rest, toRawText(shimText(shim, rest)), 'top');
     const mode = this.draft.get(path)?.mode ?? EXECUTABLE;
     const needsMode = isOurFile && !isExecutable(mode);
@@ -148,8 +151,12 @@ class ShimWriter {
   }
 }
 
-export function planShims(repo: Repository, folder: HooksFolder): Step[] {
+export function planShims(
+  repo: Repository,
+  folder: HooksFolder,
+  hooks: readonly HookName[] = HOOKS,
+): Step[] {
   const draft = new Draft();
-  for (const hook of HOOKS) new ShimWriter(repo, draft, folder, hook).write();
+  for (const hook of hooks) new ShimWriter(repo, draft, folder, hook).write();
   return finishDraft(draft, scriptsFolderOf(folder));
 }

@@ -1,5 +1,5 @@
 // Finds our shims in a hooks folder, under whatever names other tools have given them.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { HookName } from '../core/hook-table.js';
 import { withoutBlock } from './blocks.js';
 import { type Draft, pathsIn } from './draft.js';
@@ -20,7 +20,9 @@ export function runsLegacyHook(text: string): boolean {
 
 /** The file that git runs comes first. Some tools move hooks one folder down, such as to `pre-commit.d/`. */
 function filesNear(folder: string, hook: HookName): string[] {
-  const paths = pathsIn(folder).flatMap((path) => [path, ...pathsIn(path)]);
+  // What husky generates in `_` is a hooks folder of its own.
+  const entries = pathsIn(folder).filter((path) => basename(path) !== '_');
+  const paths = entries.flatMap((path) => [path, ...pathsIn(path)]);
   return [...new Set([join(folder, hook), ...paths])];
 }
 

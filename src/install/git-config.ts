@@ -42,9 +42,10 @@ function isAtLeast({ major, minor }: Version, wanted: Version): boolean {
 }
 
 async function supportedVersionOf(git: SimpleGit): Promise<Version> {
-  const version = await git.version();
   const need = 'handoff-hooks needs git 2.34 or newer';
-  if (!version.installed) throw new Refusal(need);
+  // On Windows simple-git throws when there is no git.
+  const version = await git.version().catch(() => undefined);
+  if (!version?.installed) throw new Refusal(`${need}, and none on PATH could be run`);
   if (isAtLeast(version, { major: 2, minor: 34 })) return version;
   throw new Refusal(`${need}, and this is ${version.major}.${version.minor}`);
 }

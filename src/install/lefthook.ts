@@ -45,9 +45,25 @@ function isInOurWay(configFile: string): boolean {
   return isTheirLocalConfig || /^\s*"?rc"?\s*[:=]/m.test(theirs);
 }
 
+function configFilesOf(repo: Repository): string[] {
+  return [repo.root, join(repo.root, '.config')].flatMap(pathsIn);
+}
+
+/** The team may set an `rc` after our install, and the local config wins. */
+export function lefthookProblems(repo: Repository): string[] {
+  const hasOurRc = rawTextOf(join(repo.root, LOCAL_CONFIG)).includes(RC_LINE);
+  if (!hasOurRc) return [];
+  return configFilesOf(repo)
+    .filter(isInOurWay)
+    .map(
+      (file) =>
+        `${TOPIC} hides settings of ${basename(file)}; run \`git handoff doctor --fix && lefthook install && git handoff doctor --fix\``,
+    );
+}
+
 export function planLefthook(repo: Repository, folder: string): Step[] {
-  const configFiles = [repo.root, join(repo.root, '.config')].flatMap(pathsIn);
-  if (!managesHooksIn(folder) || configFiles.some(isInOurWay)) return planLefthookRemoval(repo);
+  const isWanted = managesHooksIn(folder) && !configFilesOf(repo).some(isInOurWay);
+  if (!isWanted) return planLefthookRemoval(repo);
   return withDetail('for when lefthook writes its hooks anew', [
     ...planBlock(TOPIC, join(repo.root, LOCAL_CONFIG), [RC_LINE]),
     ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`]),

@@ -4,11 +4,17 @@ import type { Repository } from '../repo/repository.js';
 import { planShims } from './add-shims.js';
 import { planAttributesRemoval, planLocalAttributes } from './attributes.js';
 import { type GitSetup, mayWriteTo } from './git-setup.js';
-import { describeFolder, scriptsFolderOf } from './hooks-folder.js';
+import { describeFolder, type HooksFolder, scriptsFolderOf } from './hooks-folder.js';
+import { hooksTakenFromHusky } from './husky.js';
 import { planLefthook, planLefthookRemoval } from './lefthook.js';
 import { planShimRemoval } from './remove-shims.js';
 import { planRuntime } from './runtime.js';
 import type { Step } from './steps.js';
+
+/** Git ignores what husky generates, so even a --local install may write there. */
+function generatedFolderOf({ path }: HooksFolder): HooksFolder {
+  return { path, kind: 'private' };
+}
 
 /** No hook or driver works without these, so to `doctor` each is a problem. */
 export function planEssentials(repo: Repository, { config }: GitSetup): Step[] {
@@ -21,6 +27,8 @@ export function planCallers(repo: Repository, setup: GitSetup): Step[] {
   const steps = [...config.planAlias(), ...config.planHooks()];
   if (localOnly) steps.push(...config.planLocalOnly());
   if (mayWriteTo(folder, setup)) steps.push(...planShims(repo, folder));
+  if (folder.kind === 'husky')
+    steps.push(...planShims(repo, generatedFolderOf(folder), hooksTakenFromHusky(folder.path)));
   if (config.runsConfigHooks) steps.push(...planLefthookRemoval(repo));
   else if (folder.kind === 'private') steps.push(...planLefthook(repo, folder.path));
   return steps;
@@ -28,9 +36,14 @@ export function planCallers(repo: Repository, setup: GitSetup): Step[] {
 
 /** The folders that may hold shims: the current one, and the usual ones in case core.hooksPath has changed since. */
 function shimFolders(repo: Repository, setup: GitSetup): string[] {
-  const usual = [join(repo.gitFolders.common, 'hooks'), join(repo.root, '.husky')];
+  const usual = [
+    join(repo.gitFolders.common, 'hooks'),
+    join(repo.root, '.husky'),
+    join(repo.root, '.husky', '_'),
+  ];
   const folders = [setup.folder, ...usual.map((path) => describeFolder(repo, path))];
-  const writable = folders.filter((folder) => mayWriteTo(folder, setup));
+  const generated = folders.filter(({ kind }) => kind === 'husky').map(generatedFolderOf);
+  const writable = [...folders, ...generated].filter((folder) => mayWriteTo(folder, setup));
   return [...new Set(writable.map(scriptsFolderOf))];
 }
 

@@ -24,14 +24,23 @@ async function answersFromConfig(repo: Repository, hook: HookName): Promise<bool
   return answers(repo, await configValue(repo, `${section}.command`));
 }
 
-async function hookRuns(repo: Repository, setup: GitSetup, hook: HookName): Promise<boolean> {
-  if (await answers(repo, `${FIND_HOME}; sh "$home/hooks/probe" ${hook}`)) return true;
-  return setup.config.runsConfigHooks && answersFromConfig(repo, hook);
+async function hookProblem(
+  repo: Repository,
+  setup: GitSetup,
+  hook: HookName,
+  isFixable: boolean,
+): Promise<string[]> {
+  if (await answers(repo, `${FIND_HOME}; sh "$home/hooks/probe" ${hook}`)) return [];
+  const runsFromConfig = setup.config.runsConfigHooks && (await answersFromConfig(repo, hook));
+  if (runsFromConfig && !isFixable) return [];
+  // An editor or a GUI may bring an older git of its own, which ignores the config.
+  const symptom = runsFromConfig ? 'runs only under git 2.54 or newer' : 'did not answer';
+  return [`${hookTopic(hook)} ${symptom}: ${adviceFor(setup, hook, isFixable)}`];
 }
 
 function adviceFor({ folder }: GitSetup, hook: HookName, isFixable: boolean): string {
   if (folder.kind === 'off') return HOOK_FILES_OFF;
-  if (isFixable) return 'it is missing or was replaced; run `git handoff doctor --fix`';
+  if (isFixable) return 'its file is missing or was changed; run `git handoff doctor --fix`';
   const file = join(folder.path, hook);
   return `check that ${file} is executable, that Node is 20 or newer, and that neither HUSKY nor LEFTHOOK is 0`;
 }
@@ -43,11 +52,10 @@ export async function hookProblems(
   fixable: readonly string[],
 ): Promise<string[]> {
   if (repo.env.HANDOFF_HOOKS === '0') return ['HANDOFF_HOOKS=0 turns the hooks off; unset it'];
-  const runs = await Promise.all(HOOKS.map((hook) => hookRuns(repo, setup, hook)));
-  return HOOKS.filter((_, index) => !runs[index]).map((hook) => {
-    const topic = hookTopic(hook);
-    return `${topic} did not answer: ${adviceFor(setup, hook, fixable.includes(topic))}`;
-  });
+  const problems = await Promise.all(
+    HOOKS.map((hook) => hookProblem(repo, setup, hook, fixable.includes(hookTopic(hook)))),
+  );
+  return problems.flat();
 }
 
 async function driverProblem(repo: Repository, { driver, sample }: DriverPath): Promise<string[]> {

@@ -9,7 +9,7 @@ import { Draft, plainFile } from './draft.js';
 import { findShims, repeatsHookFile, runsLegacyHook, type ShimFile } from './find-shims.js';
 import { finishDraft, isKeptHook, keptFoldersOf } from './kept-hooks.js';
 import { isLefthookBackup } from './lefthook.js';
-import { INTERPRETER, isOnlyShim } from './shim.js';
+import { interpreterLineFor, isOnlyShim } from './shim.js';
 import type { Step } from './steps.js';
 
 interface Removal {
@@ -49,7 +49,7 @@ function removeShim(removal: Removal, { path, role, kept }: ShimFile): void {
     if (!isOnlyShim(rest)) saveHook(removal, path);
     draft.move(kept, path, reason);
   } else if (isEmpty || repeatsHookFile(draft, path, hookFile)) {
-    const doesNothing = plainFile(INTERPRETER, mode);
+    const doesNothing = plainFile(interpreterLineFor(path), mode);
     draft.set(path, mayBeMissed(removal, path) ? doesNothing : undefined, reason);
   }
 }

@@ -10,8 +10,6 @@ import {
 import { RUNTIME_FOLDER } from '../core/layout.js';
 import { blockIn, marked, withoutBlock } from './blocks.js';
 
-/** The pre-commit framework reads this line itself, and on Windows finds no `/bin/sh`. */
-export const INTERPRETER = '#!/usr/bin/env sh\n';
 /** In a folder of kept hooks: the script that runs one. */
 export const KEPT_RUNNER = '.run-kept';
 
@@ -32,6 +30,15 @@ export interface Shim {
   role: Role;
   /** For a stand-in: the name of the folder, beside the hooks folder, that has the hook. */
   keptFolder?: string;
+}
+
+/**
+ * The pre-commit framework reads this line of `<hook>.legacy` itself, and on Windows finds no
+ * `/bin/sh`. It may give any hook that name later. Elsewhere `env` would only cost time.
+ */
+export function interpreterLineFor(path: string): string {
+  const needsEnv = process.platform === 'win32' || path.endsWith('.legacy');
+  return needsEnv ? '#!/usr/bin/env sh\n' : '#!/bin/sh\n';
 }
 
 function runLine(hook: HookName, command: string): string {
@@ -63,8 +70,8 @@ function runKept(hook: HookName, folder: string): string[] {
 
 function runRuntime({ hook, role }: Shim): string[] {
   const runsRestFirst = hook === 'pre-commit' && role === 'guest';
-  const shell = runsRestFirst ? ' HANDOFF_CALLER_SHELL="$PPID $-"' : '';
-  const run = runLine(hook, `HANDOFF_CALLER="$0"${shell} sh "$handoff_script" "$@"`);
+  const shell = runsRestFirst ? ' HANDOFF_SHELL_FLAGS="-$-"' : '';
+  const run = runLine(hook, `HANDOFF_CALLER="$PPID $0"${shell} sh "$handoff_script" "$@"`);
   return [
     `[ ! -f "$handoff_script" ] || ${run} ||`,
     `  { [ $? = ${REST_HAS_RUN} ]; exit; } # ${REST_HAS_RUN}: all is well, and the rest of this file has run.`,

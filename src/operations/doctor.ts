@@ -1,6 +1,7 @@
 import { gapsInCover, manualInstructions } from '../install/advice.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
 import { dependsOnHusky, worktreesWithoutHusky } from '../install/husky.js';
+import { lefthookProblems } from '../install/lefthook.js';
 import { isNodeRecorded, planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials } from '../install/plan.js';
 import { driverProblems, hookProblems } from '../install/probe.js';
@@ -31,6 +32,7 @@ async function setupProblems(repo: Repository, setup: GitSetup): Promise<string[
   const problems = topicsOf(requiredSteps(repo, setup)).map(
     (topic) => `${topic}: missing, replaced or out of date; run \`git handoff doctor --fix\``,
   );
+  problems.push(...lefthookProblems(repo));
   const manual = manualInstructions(setup);
   if (manual.length > 0) problems.push(manual.join('\n'));
   const withoutHusky = dependsOnHusky(setup) ? await worktreesWithoutHusky(repo) : [];

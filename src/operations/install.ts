@@ -30,7 +30,9 @@ export interface InstallResult {
   changes: string[];
   /** What the user must do by hand before the hooks run. */
   manualSteps: string[];
-  /** What the user should know. */
+  /** What the hooks do not cover, such as a journal below the top. */
+  gaps: string[];
+  /** What the user should know after a change. */
   notes: string[];
   /** The paths that are to be committed. */
   toCommit: string[];
@@ -66,7 +68,7 @@ async function notesOn(
   setup: GitSetup,
   trunk: string | undefined,
 ): Promise<string[]> {
-  const notes = (await gapsInCover(repo, setup)).map((gap) => `Note: ${gap}.`);
+  const notes: string[] = [];
   if (setup.config.hasForeignAlias)
     notes.push(
       'Your own `git handoff` alias is kept, so run commands as `npx handoff-hooks <command>`.',
@@ -115,6 +117,7 @@ export async function install(
   return {
     changes: describeSteps(steps),
     manualSteps: manualInstructions(setup),
+    gaps: await gapsInCover(repo, setup),
     notes,
     toCommit: await pathsToCommit(repo, setup),
     hasAlias: !options.dryRun && !setup.config.hasForeignAlias,

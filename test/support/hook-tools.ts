@@ -78,7 +78,6 @@ export const HOOK_TOOLS = {
     repo.write('lefthook.yml', check + skipped);
     repo.run('lefthook', ['install', '--force']);
   },
-  // These two refuse when core.hooksPath is set, with or without us.
   'pre-commit'(repo) {
     writePreCommitConfig(repo);
     repo.run('pre-commit', ['install']);

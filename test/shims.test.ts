@@ -1,0 +1,237 @@
+// What holds for a shim whatever another tool does with its file, and how hooks find Node.
+import assert from 'node:assert/strict';
+import { copyFileSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { transformSync } from 'esbuild';
+import { CLI } from './support/checkout.ts';
+import { checksRunBy, HAS_RELEASE, HOOK_TOOLS, logAs, releasedCli } from './support/hook-tools.ts';
+import { barePath, GIT_RUNS_CONFIG_HOOKS, setupOf } from './support/machine.ts';
+import { describe, needing, onlyIf } from './support/suite.ts';
+
+const HOOKS = ['pre-commit', 'post-commit', 'post-merge', 'post-rewrite', 'pre-push'];
+const PRE_COMMIT = '.git/hooks/pre-commit';
+const traced = (repo) => repo.with({ HANDOFF_TRACE: '1' });
+const startsOf = (hook, { output }) => output.split(`cli.cjs hook-${hook}`).length - 1;
+const needingRelease = (test) => onlyIf(HAS_RELEASE, 'needs the history of this repository', test);
+
+function assertServedOnce(repo) {
+  // The second commit finds the note that the first one left.
+  for (const id of ['one', 'two'])
+    assert.equal(startsOf('pre-commit', traced(repo).record(`${id}-${repo.head()}`)), 1);
+  repo.assertSettled();
+}
+
+function copyNode(home, folder) {
+  mkdirSync(home.path(folder), { recursive: true });
+  copyFileSync(process.execPath, home.path(`${folder}/node`));
+}
+
+describe('shims', {
+  'each kind has at most 15 lines, and passes shellcheck': needing(['shellcheck'], (sandbox) => {
+    const earlierHooks = [undefined, '#!/bin/sh\n', '#!/usr/bin/env node\n'];
+    for (const [index, text] of earlierHooks.entries()) {
+      const repo = sandbox.bare(`repo${index}`);
+      const files = HOOKS.map((hook) => `.git/hooks/${hook}`);
+      if (text) for (const file of files) repo.write(file, text, 0o755);
+      repo.cli('install');
+      for (const file of files) assert.ok(repo.read(file).trimEnd().split('\n').length <= 15, file);
+      repo.run('shellcheck', files).exits(0);
+    }
+  }),
+
+  'two copies under other names, called from another folder, do the work once'(sandbox) {
+    const repo = sandbox.installed();
+    repo.sh(
+      'cd .git/hooks; mkdir pre-commit.d; cp pre-commit pre-commit.d/a; mv pre-commit pre-commit.d/b',
+    );
+    const runner =
+      'top=$PWD; cd .handoff; for f in "$top"/.git/hooks/pre-commit.d/*; do "$f"; done';
+    repo.write(PRE_COMMIT, `#!/bin/sh\n${runner}\n`, 0o755);
+    repo.cli('doctor');
+    assertServedOnce(repo);
+    repo.write('.handoff/events/2026-03/bad.jsonl', '{oops\n');
+    repo.tryCommit().fails(/bad\.jsonl:1/);
+    repo.remove('.handoff/events/2026-03/bad.jsonl');
+    repo.cli('doctor', '--fix');
+    assertServedOnce(repo);
+    repo.cli('uninstall');
+    assert.equal(repo.record('after').output, '');
+  },
+
+  'a hooks folder that calls the files in .git/hooks does not double the work'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('.git/other/pre-commit', `#!/bin/sh\nexec ${PRE_COMMIT}\n`, 0o755);
+    repo.git('config', 'core.hooksPath', '.git/other');
+    assertServedOnce(repo);
+    repo.cli('install');
+    assertServedOnce(repo);
+  },
+
+  'doctor believes in a renamed shim once it has been called'(sandbox) {
+    const repo = sandbox.installed();
+    renameSync(repo.path(PRE_COMMIT), repo.path('.git/hooks/earlier'));
+    repo.git('config', 'tool.next', '.git/hooks/earlier');
+    repo.write(PRE_COMMIT, '#!/bin/sh\n"$(git config tool.next)"\n', 0o755);
+    repo.tryCli('doctor').exits(1, /pre-commit hook/);
+    assertServedOnce(repo);
+    if (!GIT_RUNS_CONFIG_HOOKS) repo.cli('doctor');
+  },
+
+  'a push that a hook makes is checked too'(sandbox) {
+    const repo = sandbox.publish();
+    repo.switch('--create', 'stale');
+    repo.withoutHooks.record('stale');
+    repo.switch('main');
+    repo.append('.git/hooks/pre-push', '[ -n "$INNER" ] || INNER=1 git push origin stale\n');
+    repo.tryGit('push', 'origin', 'main:other').fails(/HANDOFF\.md:1: stale/);
+  },
+
+  'lines above and below a shim run once, and doctor runs none below'(sandbox) {
+    const repo = sandbox.bare();
+    repo.write(PRE_COMMIT, `#!/bin/bash\n${logAs('below')}\n`, 0o755);
+    repo.cli('install');
+    assert.deepEqual(
+      checksRunBy(sandbox.home, () => repo.cli('doctor')),
+      [],
+    );
+    repo.replace(PRE_COMMIT, '\n', () => `\n${logAs('above')}\n`);
+    assert.deepEqual(
+      checksRunBy(sandbox.home, () => repo.record('one')),
+      ['above', 'below'],
+    );
+    repo.assertSettled();
+  },
+
+  'a script that hands itself to another language is kept whole'(sandbox) {
+    const repo = sandbox.bare();
+    const script = `#!/bin/sh\n':' //; exec node "$0" "$@"\nconsole.log('ran');\n`;
+    repo.write(PRE_COMMIT, script, 0o755);
+    repo.cli('install');
+    assert.equal(repo.record('one').output, 'ran\n');
+    repo.cli('uninstall');
+    assert.equal(repo.read(PRE_COMMIT), script);
+  },
+
+  'one script behind several hook names runs under each'(sandbox) {
+    const repo = sandbox.bare();
+    repo.write(PRE_COMMIT, `#!/bin/sh\n${logAs('"${0##*/}"')}\n`, 0o755);
+    repo.sh('cd .git/hooks; ln -s pre-commit commit-msg; ln -s pre-commit post-commit');
+    const before = repo.sh('ls -l .git/hooks | grep -o "[a-z-]* -> .*"');
+    repo.cli('install');
+    const ran = checksRunBy(sandbox.home, () => {
+      assert.equal(startsOf('pre-commit', traced(repo).record('one')), 1);
+    });
+    assert.deepEqual(ran, ['commit-msg', 'post-commit', 'pre-commit']);
+    repo.cli('uninstall');
+    assert.equal(repo.sh('ls -l .git/hooks | grep -o "[a-z-]* -> .*"'), before);
+  },
+
+  'lefthook, installed again, cannot skip our check of a push': needing(['lefthook'], (sandbox) => {
+    const repo = sandbox.publish(sandbox.bare());
+    sandbox.home.write('log', '');
+    HOOK_TOOLS.lefthook(repo);
+    repo.cli('install');
+    HOOK_TOOLS.lefthook(repo);
+    repo.withoutHooks.record('stale');
+    repo.tryGit('push').fails(/HANDOFF\.md:1: stale/);
+    repo.append('lefthook.yml', 'rc: team.sh\n');
+    if (!GIT_RUNS_CONFIG_HOOKS) repo.tryCli('doctor').exits(1, /hides settings of lefthook\.yml/);
+    repo.cli('doctor', '--fix');
+    assert.ok(!repo.has('lefthook-local.yml'));
+  }),
+
+  'git-lfs gets its hooks at the uninstall': needing(['git-lfs'], (sandbox) => {
+    const repo = sandbox.installed();
+    HOOK_TOOLS['git-lfs'](repo);
+    repo.git('lfs', 'track', '*.bin');
+    repo.write('large.bin', 'large');
+    repo.commit();
+    repo.cli('uninstall');
+    sandbox.publish(repo);
+    assert.equal(sandbox.home.sh('cat origin.git/lfs/objects/*/*/*'), 'large');
+  }),
+
+  'an absolute core.hooksPath serves a worktree, and an empty one is explained'(sandbox) {
+    const repo = sandbox.bare();
+    HOOK_TOOLS['husky 9'](repo);
+    sandbox.home.write('log', '');
+    repo.git('config', 'core.hooksPath', repo.path('.husky/_'));
+    repo.cli('install');
+    repo.commit();
+    repo.git('worktree', 'add', '--quiet', '../side');
+    const side = repo.in('../side');
+    side.cli('install');
+    side.cli('doctor');
+    assertServedOnce(side);
+    repo.git('config', 'core.hooksPath', '');
+    repo.tryCli('doctor').exits(GIT_RUNS_CONFIG_HOOKS ? 0 : 1, /core\.hooksPath is empty/);
+  },
+
+  'install and doctor name a journal below the top'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('packages/api/.handoff/config.json', '{"version": 1}\n');
+    for (const command of ['install', 'doctor'])
+      repo.tryCli(command).exits(0, /packages\/api\/\.handoff\/ is another journal/);
+  },
+
+  'an upgrade leaves the hooks as a new install would': needingRelease((sandbox) => {
+    const [upgraded, fresh] = ['upgraded', 'fresh'].map((name) => {
+      const repo = sandbox.bare(name);
+      repo.write(PRE_COMMIT, '#!/bin/sh\ntrue\n', 0o755);
+      repo.write('.git/hooks/pre-push', '#!/usr/bin/env node\n', 0o755);
+      if (name === 'upgraded') repo.run(process.execPath, [releasedCli(), 'install']).exits(0);
+      repo.cli('install');
+      return Object.entries(setupOf(repo)).filter(([path]) => path.startsWith('.git/hooks'));
+    });
+    assert.deepEqual(upgraded.sort(), fresh.sort());
+  }),
+
+  'committed shims work in a clone that has not upgraded': needingRelease((sandbox) => {
+    const repo = sandbox.bare();
+    HOOK_TOOLS['husky 9'](repo);
+    sandbox.home.write('log', '');
+    repo.cli('install');
+    repo.commit();
+    repo.run(process.execPath, [releasedCli(), 'install']).exits(0);
+    repo.git('restore', '.');
+    repo.record('one');
+    assert.match(repo.git('show', 'HEAD:HANDOFF.md'), /about one/);
+  }),
+
+  'hooks find Node behind a link that now leads elsewhere'(sandbox) {
+    const { home } = sandbox;
+    const repo = sandbox.bare();
+    copyNode(home, 'old');
+    home.sh('mkdir bin; ln -s ../old/node bin/node');
+    repo
+      .with({ PATH: `${home.path('bin')}:${repo.env.PATH}` })
+      .run('node', [CLI, 'install'])
+      .exits(0);
+    home.sh('mv old new; ln -sf ../new/node bin/node');
+    repo.with({ PATH: barePath(home) }).record('one');
+    repo.assertSettled();
+  },
+
+  'hooks find another version beside one that is gone, and pass over an old one'(sandbox) {
+    const { home } = sandbox;
+    const repo = sandbox.bare();
+    copyNode(home, 'nvm/v20.1.0/bin');
+    repo.run(home.path('nvm/v20.1.0/bin/node'), [CLI, 'install']).exits(0);
+    home.remove('nvm/v20.1.0');
+    home.write('nvm/v16.0.0/bin/node', '#!/bin/sh\nexit 1\n', 0o755);
+    mkdirSync(home.path('nvm/v22.0.0/bin'), { recursive: true });
+    symlinkSync(process.execPath, home.path('nvm/v22.0.0/bin/node'));
+    repo.with({ PATH: barePath(home) }).record('one');
+    repo.assertSettled();
+    repo.cli('doctor');
+  },
+
+  'an old Node gets one line, and can parse the executable that far'({ home }) {
+    home.write('old.cjs', 'Object.defineProperty(process.versions, "node", { value: "18.1.0" });');
+    const { output } = home
+      .run(process.execPath, ['--require', './old.cjs', CLI, 'status'])
+      .exits(2);
+    assert.match(output, /^handoff-hooks: needs Node 20 or newer, and .* is 18\.1\.0; .*\n$/);
+    const compiledFor = (target) => transformSync(readFileSync(CLI, 'utf8'), { target }).code;
+    assert.equal(compiledFor('node12.22'), compiledFor('node20'));
+  },
+});
