@@ -68,7 +68,7 @@ hook_file_serves() {
 }
 
 # Writes over the first line. Emptying the file first would make some file systems flush it.
-note_call() { { printf '%s\n' "$*" 1<>"$served_file"; } 2>/dev/null || true; }
+note_call() { is_read_only || { printf '%s\n' "$*" 1<>"$served_file"; } 2>/dev/null || true; }
 
 # Fails if another call serves this git operation. When in doubt it succeeds, since checking twice does no harm.
 claim_operation() {
