@@ -109,6 +109,7 @@ caller_repeats_hook_file() {
 
 # A refusal must be given again to a second shim, whose answer may be the one that counts.
 finish_hook() {
+  wait
   if [ "$1" != 0 ]; then
     [ ! -f "${served_file-}" ] || note_call refused "$caller"
   elif [ -n "$ends_caller" ]; then

@@ -19,7 +19,8 @@ HOOKS='${HOOKS.join(' ')}'
 OTHER_HOOKS='${OTHER_HOOKS.join(' ')}'
 SERVED_FILE_PREFIX=${SERVED_FILE_PREFIX} REST_HAS_RUN=${REST_HAS_RUN} OLDEST_NODE=${OLDEST_NODE}
 STOP=${STOP} PASS_ON=${PASS_ON}
-APPROVED_FILE=${STATE_FILES.approved} PENDING_FILE=${STATE_FILES.pending}
+APPROVED_FILE=${STATE_FILES.approved} APPROVED_INDEX=${STATE_FILES.approvedIndex}
+SETTLED_FILE=${STATE_FILES.settled}  PENDING_FILE=${STATE_FILES.pending}
 
 # Runs a git command on just the watched paths, and on $also.
 # Editors export GIT_LITERAL_PATHSPECS, under which the globs would match nothing.

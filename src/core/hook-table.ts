@@ -61,8 +61,12 @@ export const WATCHED_PATHS = [
 
 /** Files in each worktree's own git directory. */
 export const STATE_FILES = {
-  /** The tree that pre-commit passed, so that post-commit need not start Node for it. */
+  /** That pre-commit has completed the commit, and a link to its index, so that post-commit need not start Node. */
   approved: 'handoff-hooks-approved',
+  approvedIndex: 'handoff-hooks-approved-index',
+  /** The old months in which pre-commit need not look for events that are left behind. */
+  settled: 'handoff-hooks-settled',
+  settling: 'handoff-hooks-settled.new',
   /** The history lines that pre-commit wrote and no commit has taken yet. */
   pending: 'handoff-hooks-pending',
   /** The unknown references that have been warned of. */

@@ -1,0 +1,111 @@
+# shellcheck shell=sh disable=SC2154
+# Finds the events and history lines that a commit would leave behind.
+#
+# Looking at every file of a long journal takes longer than all the rest of a commit. But nothing is added to old
+# months, so once they have been seen to match a commit they are "settled", and are skipped until a file is made,
+# renamed or removed in one, or the index changes there. Only an old file that is edited in place escapes that,
+# and pre-push names it.
+BATCHES='*.[jJ][sS][oO][nN][lL]'
+FILES_NEVER_SETTLED=1000
+
+# Sets $months to the month folders under $1, newest first. Fails unless all of its batches lie directly in those.
+list_months() {
+  months=''
+  for item in "$1"/* "$1"/.[!.]*; do
+    case ${item##*/} in
+      [0-9][0-9][0-9][0-9]-[0-9][0-9]) months="$item $months" ;;
+      *.[jJ][sS][oO][nN][lL]) return 1 ;;
+      *) [ ! -d "$item" ] || return 1 ;;
+    esac
+  done
+}
+
+count_arguments() { count=$((count + $#)); }
+
+# A change inside a subfolder would not show in the month's own time.
+has_subfolder() {
+  for subfolder in "$1"/*/ "$1"/.[!.]*/; do
+    [ ! -d "$subfolder" ] || return 0
+  done
+  return 1
+}
+
+# Sets $old to the folders that may be settled, and $recent to the rest: the newest two, and more in a quiet journal.
+sort_months() {
+  list_months .handoff/events || return
+  old='' recent='' count=0
+  for month in $months; do
+    case $recent in *' '*' '*) has_two=1 ;; *) has_two='' ;; esac
+    if [ -n "$has_two" ] && [ "$count" -ge "$FILES_NEVER_SETTLED" ]; then
+      old="$old $month"
+    else
+      recent="$recent $month"
+      count_arguments "$month"/*
+    fi
+  done
+  list_months .handoff/archive && old="$old $months"
+}
+
+# The note is begun before git looks, so that whatever changes meanwhile is newer than the note.
+# shellcheck disable=SC2086 # Lists of month folders, whose names have no spaces.
+settle() {
+  ! is_read_only && sort_months || return
+  set -- $old
+  [ $# -gt 0 ] && commit=$(git rev-parse --quiet --verify HEAD) || return
+  for month; do
+    ! has_subfolder "$month" || return
+  done
+  printf '%s\n' "$commit" "$old" "$recent" >"$note.new" &&
+    differences=$(short_status "$@") && [ -z "$differences" ] && mv -f "$note.new" "$note"
+}
+
+# shellcheck disable=SC2086,SC3013 # As above, and every sh has -nt.
+is_still_settled() {
+  { read -r commit && read -r old && read -r recent; } <"$note" || return
+  for folder in .handoff/events .handoff/archive $old; do
+    [ ! -e "$folder" ] || [ "$note" -nt "$folder" ] || return
+  done
+  git diff-index --cached --quiet "$commit" -- $old
+}
+
+short_status() {
+  git --no-optional-locks status --porcelain --untracked-files=all --no-renames --ignore-submodules -- "$@"
+}
+
+# Git builds a new index for `commit -a`, `-i` and `-p`. Only `-a` is sure to leave no change out.
+commits_everything() {
+  case ${GIT_INDEX_FILE-} in *index.lock) git diff-files --quiet --ignore-submodules ;; *) return 1 ;; esac
+}
+
+# Prints the first three lines of its input as a list, and counts the rest.
+list_some() {
+  count=0 names=''
+  while IFS= read -r name; do
+    count=$((count + 1))
+    [ "$count" -gt 3 ] || names=${names:+$names, }$name
+  done
+  [ "$count" -le 3 ] || names="$names and $((count - 3)) more"
+  printf '%s' "$names"
+}
+
+# `commit -a` takes new events along. Any other commit names those that it leaves behind.
+look_after_unstaged_events() {
+  [ -d .handoff ] || return 0
+  # Editors export the opposite, under which the patterns would match nothing.
+  export GIT_LITERAL_PATHSPECS=0
+  note=$git_dir/$SETTLED_FILE
+  if { is_still_settled || settle; } 2>/dev/null; then
+    trace "old months are settled"
+    set -- '.handoff/history/*.md'
+    for month in $recent; do set -- "$@" "$month/$BATCHES"; done
+  else
+    set -- '.handoff/history/*.md' ".handoff/events/$BATCHES" ".handoff/archive/$BATCHES"
+  fi
+  # The second column of a status is for the work tree.
+  unstaged=$(short_status "$@" | sed -n 's/^.[^ ] //p')
+  [ -n "$unstaged" ] && index_has_handoff_folder || return 0
+  if ! is_read_only && commits_everything; then
+    git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin && return
+  fi
+  say "not staged, so not in this commit: $(printf '%s\n' "$unstaged" | list_some); \`git add .handoff\` takes them in"
+}
