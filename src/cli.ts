@@ -1,10 +1,11 @@
 // The executable. It loads the bundles beside it through V8's code cache, since compiling them costs as much as a small command's work.
-// This file and its imports keep to syntax that Node 12 parses, so that an old Node gets as far as the first one.
+// It is built for Node 12, so that an old Node gets as far as the first import.
 import './install/refuse-old-node.js';
 import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import type * as Main from './main.js';
 import { readChecksummed, writeChecksummed } from './repo/checksummed-files.js';
+import { isSwitchedOn } from './repo/surroundings.js';
 
 interface Bundle {
   exports: unknown;
@@ -48,8 +49,7 @@ function load(id: string): unknown {
 }
 
 function saveCodeCache(): void {
-  const isReadOnly = !/^(?:0|false|)$/i.test(process.env.HANDOFF_READONLY || '');
-  if (uncached.size === 0 || isReadOnly) return;
+  if (uncached.size === 0 || isSwitchedOn(process.env.HANDOFF_READONLY)) return;
   // `uninstall` may just have removed this very folder.
   if (!existsSync(__filename)) return;
   for (const [name, script] of uncached)

@@ -72,6 +72,7 @@ const common = {
   metafile: true,
   minifySyntax: true,
   minifyWhitespace: true,
+  minifyIdentifiers: true,
   lineLimit: 200,
   legalComments: 'none',
   logLevel: 'warning',
@@ -88,7 +89,12 @@ const ownCode = {
 rmSync('dist', { recursive: true, force: true });
 precompileSchema();
 const results = await Promise.all([
-  build({ ...common, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...common,
+    target: 'node12',
+    entryPoints: { cli: 'src/cli.ts' },
+    banner: { js: '#!/usr/bin/env node' },
+  }),
   build({
     ...ownCode,
     entryPoints: {
