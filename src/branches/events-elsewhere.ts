@@ -9,7 +9,7 @@ import { splitLines, textOf } from '../core/text.js';
 import type { Entry } from '../journal/entry.js';
 import { parseBatch } from '../journal/parse.js';
 import { diskSnapshot } from '../repo/disk.js';
-import { fetchMissing } from '../repo/partial-clone.js';
+import { fetchMissing, isPartialClone } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { readPastBlob, treeSnapshot } from '../repo/tree.js';
 import { newAndChangedFiles } from '../repo/working-tree.js';
@@ -96,7 +96,9 @@ async function branchFiles(
   tips: readonly BranchTip[],
 ): Promise<FileElsewhere[]> {
   const cache = new Cache(repo, 'branches');
-  const commits = hashOf(JSON.stringify([head, tips, repo.isInHook]));
+  // A hook leaves out what a partial clone lacks.
+  const isPartial = repo.isInHook && isPartialClone(repo);
+  const commits = hashOf(JSON.stringify([head, tips, isPartial]));
   const cached = cache.read<{ commits: string; files: FileElsewhere[] }>('events');
   if (cached?.commits === commits) return cached.files;
   const files = await readBranchFiles(repo, head, tips);

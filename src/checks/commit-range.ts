@@ -121,16 +121,22 @@ export async function checkStaleness(
   return verdictOf([finding], ({ rule }) => rule === 'stale' && !isSameAsBase.includes(true));
 }
 
+/** Every commit that is not published, parents first, each with the files of ours that it changes. */
+export function unpublishedCommits(
+  repo: Repository,
+  tips: readonly string[],
+  published: readonly string[],
+  morePaths: readonly string[] = [],
+): Promise<Commit[]> {
+  const everyCommitWithItsFiles = ['--full-history', '--sparse', '--raw', '-c'];
+  const ourPaths = [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES, ...morePaths];
+  return readCommits(repo, everyCommitWithItsFiles, [...tips, '--not', ...published], ourPaths);
+}
+
 /** Checks the commits from `published` up to `tip`, and never the working tree. */
 export async function checkRange(repo: Repository, range: CommitRange): Promise<Verdict> {
   const { tip, published, replaces } = range;
-  const everyCommitWithItsFiles = ['--full-history', '--sparse', '--raw', '-c'];
-  const commits = await readCommits(
-    repo,
-    everyCommitWithItsFiles,
-    [tip, '--not', ...published],
-    [HANDOFF_FOLDER, HANDOFF_FILE, ...RC_FILES],
-  );
+  const commits = await unpublishedCommits(repo, [tip], published);
   const boundary = boundaryOf(commits);
   const rewrites = {
     errors: await rewriteFindings(repo, { tip, commits, boundary, replaces }),

@@ -1,6 +1,12 @@
 import { mapInChunks, subtract } from '../core/collections.js';
-import { ARCHIVE_FOLDER, EVENTS_FOLDER, HISTORY_FILE, isBatch } from '../core/layout.js';
-import { changedFiles, readIfReadable, type Snapshot } from '../core/snapshot.js';
+import {
+  ARCHIVE_FOLDER,
+  EVENTS_FOLDER,
+  FRAGMENTS_FOLDER,
+  HISTORY_FILE,
+  isBatch,
+} from '../core/layout.js';
+import { changedFiles, mayDiffer, readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { splitLines, textOf } from '../core/text.js';
 import { parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
@@ -24,7 +30,7 @@ export interface Loss {
 
 const ROOTS = [EVENTS_FOLDER, ARCHIVE_FOLDER];
 
-export function isAppendedTo(before: Buffer, after: Buffer | undefined): after is Buffer {
+function isAppendedTo(before: Buffer, after: Buffer | undefined): after is Buffer {
   const endsInNewline = before.length === 0 || before.at(-1) === 0x0a;
   return after !== undefined && endsInNewline && after.subarray(0, before.length).equals(before);
 }
@@ -74,7 +80,16 @@ async function placesOfLines(
   return places;
 }
 
+/** Spares splitting a long history into lines. */
+async function keepsWholeLog(before: Snapshot, after: Snapshot): Promise<boolean> {
+  if (await mayDiffer(before, after, FRAGMENTS_FOLDER)) return false;
+  if (!(await mayDiffer(before, after, HISTORY_FILE))) return true;
+  const was = await readIfReadable(before, HISTORY_FILE);
+  return !was || isAppendedTo(was, await readIfReadable(after, HISTORY_FILE));
+}
+
 async function lostHistoryLines(before: Snapshot, after: Snapshot): Promise<Loss[]> {
+  if (await keepsWholeLog(before, after)) return [];
   const [was, is] = await Promise.all([readLog(before), readLog(after)]);
   const lost = subtract(allLines(was), allLines(is)).filter((line) => !isConflictMarker(line));
   if (lost.length === 0) return [];

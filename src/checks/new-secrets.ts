@@ -3,13 +3,17 @@ import { type Finding, introduced } from '../core/findings.js';
 import { HANDOFF_FOLDER, holdsRecords, isInHandoffFolder } from '../core/layout.js';
 import { changedFiles, readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { secretFindings } from '../secrets/scan.js';
-import { isAppendedTo } from './losses.js';
 
 /** One file of a commit, with its content in each parent that has it. */
 export interface Edit {
   path: string;
   before: Buffer[];
   after: Buffer | undefined;
+}
+
+export interface Addition {
+  path: string;
+  bytes: Buffer;
 }
 
 /** The edits under `.handoff/`. `paths` defaults to whatever differs from the first parent. */
@@ -27,13 +31,24 @@ export async function editsOf(
   });
 }
 
-function addedBytes({ path, before, after = Buffer.alloc(0) }: Edit): Buffer {
+/** How many bytes of whole lines the two begin with. A search by halves, since comparing is far quicker than a loop. */
+function sharedStart(a: Buffer, b: Buffer): number {
+  let same = 0;
+  let most = Math.min(a.length, b.length);
+  while (same < most) {
+    const middle = Math.ceil((same + most) / 2);
+    if (a.compare(b, same, middle, same, middle) === 0) same = middle;
+    else most = middle - 1;
+  }
+  return a.subarray(0, same).lastIndexOf(0x0a) + 1;
+}
+
+/** The part of a file that may hold something new. It is a copy, so that the whole file need not stay in memory. */
+export function additionOf({ path, before, after = Buffer.alloc(0) }: Edit): Addition {
   // In any other file a secret may span lines, and the new ones may only complete it.
-  if (!holdsRecords(path)) return after;
-  const keptLengths = before
-    .filter((bytes) => isAppendedTo(bytes, after))
-    .map((bytes) => bytes.length);
-  return after.subarray(Math.max(0, ...keptLengths));
+  if (!holdsRecords(path)) return { path, bytes: after };
+  const kept = Math.max(0, ...before.map((bytes) => sharedStart(bytes, after)));
+  return { path, bytes: Buffer.from(after.subarray(kept)) };
 }
 
 /** A secret that a parent already had, in any of the edited files, is not new. */
@@ -42,7 +57,7 @@ export async function newSecretsIn(
   allowed: readonly string[] | undefined,
 ): Promise<Finding[]> {
   // A scan of just the appended bytes clears nearly every commit.
-  if (!(await mayAddSecret(edits, allowed))) return [];
+  if (!(await mayAddSecret(edits.map(additionOf), allowed))) return [];
   const filesNow = edits.flatMap(({ path, after }) => (after ? [{ path, bytes: after }] : []));
   const filesBefore = edits.flatMap(({ path, before }) => before.map((bytes) => ({ path, bytes })));
   return [
@@ -53,11 +68,10 @@ export async function newSecretsIn(
   ];
 }
 
-/** Whether any of these edits, which may be of many commits, needs a closer look. Each scan has a fixed cost. */
+/** Whether any of these additions, which may be of many commits, needs a closer look. Each scan has a fixed cost. */
 export async function mayAddSecret(
-  edits: readonly Edit[],
+  additions: readonly Addition[],
   allowed: readonly string[] | undefined,
 ): Promise<boolean> {
-  const added = edits.map((edit) => ({ path: edit.path, bytes: addedBytes(edit) }));
-  return (await secretFindings(added, allowed)).length > 0;
+  return (await secretFindings(additions, allowed)).length > 0;
 }

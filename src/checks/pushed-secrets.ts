@@ -10,9 +10,11 @@ import { fetchMissing } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { readBlob } from '../repo/tree.js';
 import { describeSecret, findSecrets, type Secret } from '../secrets/scan.js';
-import { type Edit, mayAddSecret, newSecretsIn } from './new-secrets.js';
+import { additionOf, type Edit, mayAddSecret, newSecretsIn } from './new-secrets.js';
 
 const COMMITS_AT_ONCE = 100;
+/** Each may bring two versions of a history of many megabytes. */
+const COMMITS_IN_MEMORY = 4;
 
 export interface PushedSecret {
   commit: string;
@@ -42,12 +44,14 @@ async function secretsInJournals(
   commits: readonly Commit[],
   allowed: string[] | undefined,
 ): Promise<PushedSecret[]> {
-  const edits = await Promise.all(commits.map((commit) => editsOf(repo, commit)));
-  if (!(await mayAddSecret(edits.flat(), allowed))) return [];
+  const additions = await mapInChunks(commits, COMMITS_IN_MEMORY, async (commit) =>
+    (await editsOf(repo, commit)).map(additionOf),
+  );
+  if (!(await mayAddSecret(additions.flat(), allowed))) return [];
   const secrets: PushedSecret[] = [];
-  for (const [index, { oid }] of commits.entries()) {
-    for (const finding of await newSecretsIn(edits[index] ?? [], allowed))
-      secrets.push({ commit: oid, finding });
+  for (const commit of commits) {
+    for (const finding of await newSecretsIn(await editsOf(repo, commit), allowed))
+      secrets.push({ commit: commit.oid, finding });
   }
   return secrets;
 }

@@ -1,4 +1,6 @@
+import { findCodeOnly } from '../checks/code-only.js';
 import { checkRange, type CommitRange } from '../checks/commit-range.js';
+import { inChunks, mapInChunks } from '../core/collections.js';
 import { errorMessage } from '../core/errors.js';
 import type { Verdict } from '../core/findings.js';
 import { hasHandoffFolder, ignoreUnreadable } from '../core/snapshot.js';
@@ -45,13 +47,51 @@ async function eventsLeftBehind(repo: Repository): Promise<string[]> {
   }
 }
 
-function rangeOf(
+/** A deletion, a tag of a blob and a remote tip that was never fetched all give no commit. */
+interface PushedRef extends RefUpdate {
+  tip: string;
+  remoteTip: string | undefined;
+}
+
+/** A command line on Windows holds about 750 ids. */
+const REFS_AT_ONCE = 500;
+
+async function pushedRefs(repo: Repository, updates: readonly RefUpdate[]): Promise<PushedRef[]> {
+  const resolved = await mapInChunks(updates, REFS_AT_ONCE, async (update) => {
+    const [tip, remoteTip] = await Promise.all(
+      [update.localId, update.remoteId].map(async (id) => id && commitOf(repo, id)),
+    );
+    return tip ? [{ ...update, tip, remoteTip }] : [];
+  });
+  return resolved.flat();
+}
+
+function publishedOn(remotes: readonly string[]): string[] {
+  return remotes.map((remote) => `--remotes=${remote}/*`);
+}
+
+/** The first is always checked, which also gives the warnings that the others would repeat. */
+async function worthChecking(
+  repo: Repository,
   remotes: readonly string[],
-  branch: string | undefined,
-  tip: string,
-  remoteTip: string | undefined,
-): CommitRange {
-  const published = remotes.map((remote) => `--remotes=${remote}/*`);
+  refs: readonly PushedRef[],
+): Promise<PushedRef[]> {
+  const distinct = [...new Map(refs.map((ref) => [`${ref.tip} ${ref.remoteTip}`, ref])).values()];
+  const kept = distinct.slice(0, 1);
+  for (const some of inChunks(distinct.slice(1), REFS_AT_ONCE)) {
+    const isCodeOnly = await findCodeOnly(
+      repo,
+      some.map(({ tip }) => tip),
+      publishedOn(remotes),
+    );
+    kept.push(...some.filter(({ tip, remoteTip }) => !isCodeOnly(tip, remoteTip)));
+  }
+  return kept;
+}
+
+function rangeOf(remotes: readonly string[], { ref, tip, remoteTip }: PushedRef): CommitRange {
+  const branch = branchOfRef(ref);
+  const published = publishedOn(remotes);
   if (remoteTip) published.push(remoteTip);
   const otherBranches = remotes.flatMap((remote) => [
     `--exclude=${remote}/${branch}`,
@@ -69,22 +109,17 @@ export async function beforePush(
 ): Promise<PushDecision> {
   const leftBehind = eventsLeftBehind(repo);
   const remotes = await remotesFor(repo, destination, url);
-  const verdicts: PushDecision['verdicts'] = [];
+  const refs = await pushedRefs(repo, updates);
   const unfetched: string[] = [];
-  const checked = new Set<string>();
-  for (const { ref, localId, remoteId } of updates) {
-    // A deletion, a tag of a blob and a remote tip that was never fetched all give no commit.
-    const [tip, remoteTip] = await Promise.all(
-      [localId, remoteId].map(async (id) => id && commitOf(repo, id)),
-    );
-    if (!tip) continue;
+  for (const { ref, tip, remoteId, remoteTip } of refs) {
     const branch = branchOfRef(ref);
     const isUnfetched = remoteId !== undefined && !remoteTip;
     if (branch && isUnfetched && (await hasJournal(repo, tip))) unfetched.push(branch);
-    if (checked.has(`${tip} ${remoteTip}`)) continue;
-    checked.add(`${tip} ${remoteTip}`);
-    const { errors, warnings } = await checkRange(repo, rangeOf(remotes, branch, tip, remoteTip));
-    verdicts.push({ ref, errors, warnings: worthMentioning(repo, warnings) });
+  }
+  const verdicts: PushDecision['verdicts'] = [];
+  for (const pushed of await worthChecking(repo, remotes, refs)) {
+    const { errors, warnings } = await checkRange(repo, rangeOf(remotes, pushed));
+    verdicts.push({ ref: pushed.ref, errors, warnings: worthMentioning(repo, warnings) });
   }
   return { verdicts, unfetched, uncommittedEvents: await leftBehind };
 }

@@ -1,0 +1,103 @@
+// The short cuts that only a long journal, a long history or many branches take.
+import assert from 'node:assert/strict';
+import { HISTORY } from './support/checkout.ts';
+import { eventLine } from './support/events.ts';
+import { describe } from './support/suite.ts';
+
+const OLD = '.handoff/events/2020-01';
+const TOKEN = `ghp_${'aB3dE5gH7jK9mN1pQ'.repeat(2)}xY`;
+
+function commitCode(repo, ...flags) {
+  repo.append('app.txt', 'more\n');
+  repo.git('add', 'app.txt');
+  return repo
+    .with({ HANDOFF_TRACE: '1' })
+    .tryGit('commit', '-qm', 'code', ...flags)
+    .exits(0).stderr;
+}
+
+/** So many recent files that the month of 2020 is settled. */
+function withSettledMonth(sandbox) {
+  const repo = sandbox.installed();
+  for (let n = 0; n < 1000; n++) repo.event(`e${n}`, { type: 'change' });
+  repo.event('newest', { path: '.handoff/events/2026-04/newest.jsonl' });
+  repo.event('old', { path: `${OLD}/old.jsonl` });
+  repo.write('.handoff/archive/2019-01/a.jsonl', eventLine('archived'));
+  repo.commit();
+  commitCode(repo);
+  const trace = commitCode(repo);
+  assert.match(trace, /old months are settled/);
+  assert.doesNotMatch(trace, /git --no-optional-locks status .*2020-01|not staged/);
+  return repo;
+}
+
+describe('settled months', {
+  'hide no event that is left behind'(sandbox) {
+    const repo = withSettledMonth(sandbox);
+    const paths = [
+      `${OLD}/late.jsonl`,
+      `${OLD}/deeper/late.jsonl`,
+      `${OLD}/deeper/later.jsonl`,
+      '.handoff/archive/2019-01/b.jsonl',
+      '.handoff/events/2020-02/new-month.jsonl',
+      '.handoff/events/2026-04/newest.jsonl',
+      '.handoff/events/loose.JSONL',
+      '.handoff/events/other/x.jsonl',
+    ];
+    for (const [index, path] of paths.entries()) {
+      repo.event(`late${index}`, { path });
+      assert.ok(commitCode(repo).includes(`in this commit: ${path};`), path);
+      assert.ok(commitCode(repo).includes(path), `${path}, again`);
+      repo.commit();
+      assert.doesNotMatch(commitCode(repo), /not staged/);
+    }
+  },
+
+  'are looked at again when the index loses one of their files'(sandbox) {
+    const repo = withSettledMonth(sandbox);
+    repo.git('rm', '-q', '--cached', `${OLD}/old.jsonl`);
+    assert.match(commitCode(repo), /not staged.*old\.jsonl/);
+  },
+
+  'let commit -a take new events'(sandbox) {
+    const repo = withSettledMonth(sandbox);
+    repo.event('late');
+    assert.match(commitCode(repo, '-a'), /old months are settled/);
+    repo.assertSettled();
+  },
+});
+
+describe('many branches and a long history', {
+  'push --all checks the branches that need it, among those of code alone'(sandbox) {
+    const repo = sandbox.publish();
+    const branchWith = (name, change) => {
+      repo.switch('-c', name, 'main');
+      change();
+      repo.withoutHooks.commit(name);
+    };
+    for (let n = 0; n < 6; n++) branchWith(`code${n}`, () => repo.append('app.txt', `${n}\n`));
+    branchWith('forced', () => repo.event('published'));
+    repo.withoutHooks.git('push', '-q', 'origin', 'forced');
+    repo.git('reset', '-q', '--hard', 'code0');
+    branchWith('leak', () => repo.event('leak', { details: TOKEN }));
+    repo.git('commit', '-q', '--allow-empty', '-m', 'on top');
+    const { stderr } = repo.with({ HANDOFF_TRACE: '1' }).tryGit('push', '--all', '--force').fails();
+    assert.match(stderr, /published event published was edited or removed/);
+    assert.match(stderr, /leak\.jsonl:1: commit/);
+    assert.equal(stderr.match(/git log .*--sparse/g).length, 4);
+  },
+
+  'a secret is found wherever in the history a commit puts it'(sandbox) {
+    const repo = sandbox.installed();
+    const lines = Array.from(
+      { length: 200 },
+      (_, n) => `2026-03-01 10:00  spec-verify            FAILED (${n})\n`,
+    );
+    repo.write(HISTORY, lines.join(''));
+    repo.commit();
+    for (const place of [0, 100, 199]) {
+      repo.write(HISTORY, lines.with(place, lines[place].replace('\n', ` ${TOKEN}\n`)).join(''));
+      repo.tryCommit().fails(new RegExp(`HISTORY\\.md:${place + 1}:`));
+    }
+  },
+});
