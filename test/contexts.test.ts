@@ -39,7 +39,7 @@ describe('diff, status --all and close', {
     const { blockers, overlaps } = repo.status('--all');
     assert.deepEqual(
       [refs(blockers), overlaps],
-      ['detached f2 f3 first orphan', [{ file: 'src/a.ts', contexts: ['main', 'side'] }]],
+      ['detached f1 f2 f3 first orphan', [{ file: 'src/a.ts', contexts: ['main', 'side'] }]],
     );
     assert.match(
       side.git('handoff', 'status', '--all'),

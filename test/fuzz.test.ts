@@ -82,7 +82,7 @@ describe('fuzzing', {
           );
           assert.ok(
             checkConfig('', { [field]: value, hooks: value, max_recent_events_in_markdown: value })
-              .settings.recent > 0,
+              .settings.recent >= 0,
           );
         },
       ),

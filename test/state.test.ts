@@ -38,6 +38,8 @@ describe('state rules', {
       validations: ['validation'],
       actions: [],
       hiddenBlockers: [],
+      hiddenWork: [],
+      hiddenActions: [],
     });
   },
 
@@ -84,6 +86,8 @@ describe('state rules', {
       decisions: ['decision'],
       validations: ['validation'],
       hiddenBlockers: ['risk'],
+      hiddenWork: ['todo'],
+      hiddenActions: ['validation#next:1', 'decision#next:1', 'risk#next:1', 'todo#next:1'],
     });
     const reused = stateOf([...events, event('later', on('x'))]);
     assert.deepEqual([reused.contexts, reused.blockers, reused.work], [['later'], ['later'], []]);

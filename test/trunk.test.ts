@@ -18,7 +18,8 @@ function team(sandbox) {
 /** A branch on which an agent renders, logs and writes a line of its own. */
 function pullRequest(repo, name, base = 'main') {
   repo.switch('--create', name, base);
-  repo.add('blocker', `from ${name}`, '--render');
+  repo.add('blocker', `from ${name}`);
+  repo.cli('render');
   repo.append(HISTORY, `2026-03-01 10:00  spec-verify  PASSED ${name}\n`);
   propose(repo, name);
   repo.commit();
@@ -143,7 +144,8 @@ describe('trunk mode', {
     repo.switch('main');
     repo.record('m1');
     repo.sh('git switch a; git merge --no-commit main');
-    repo.add('blocker', 'meanwhile', '--render');
+    repo.add('blocker', 'meanwhile');
+    repo.cli('render');
     repo.append(HISTORY, '2026-03-01 10:00  spec-verify  PASSED meanwhile\n');
     repo.commit();
     repo.assertClean();
@@ -156,7 +158,9 @@ describe('trunk mode', {
   'check fails a branch that changes a generated file, and the fix that it names works'(sandbox) {
     const { repo } = team(sandbox);
     repo.switch('--create', 'a');
-    repo.add('blocker', 'x', '--render');
+    repo.tryAdd('blocker', 'x', '--render').exits(0, /rendered on main only/);
+    assert.equal(repo.git('diff', 'HANDOFF.md'), '');
+    repo.cli('render');
     repo.append(HISTORY, '2026-03-01 10:00  spec-verify  PASSED\n');
     repo.withoutHooks.commit();
     repo
