@@ -1,6 +1,5 @@
 // The journal as a reader sees it: this checkout's alone, or together with every other branch's.
 import { holdsAny, keyOf } from '../cache/id-keys.js';
-
 import { memoize } from '../core/collections.js';
 import { ARCHIVE_FOLDER } from '../core/layout.js';
 import { readIfReadable, type Snapshot } from '../core/snapshot.js';

@@ -1,5 +1,5 @@
 import { brief } from '../operations/brief.js';
-import { write } from '../terminal/output.js';
+import { programName, write } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 
 export default defineCommand({
@@ -13,9 +13,9 @@ export default defineCommand({
     },
   },
   examples: ['brief', 'brief --file src/session.ts src/login.ts'],
-  async run({ repo, flags, operands }) {
-    const files = [...(flags.file ?? []), ...operands];
-    const { text } = await brief(repo, { files });
+  async run({ repo, flags, operands, trailing = [] }) {
+    const files = [...(flags.file ?? []), ...operands, ...trailing];
+    const { text } = await brief(repo, { files, program: programName() });
     write('stdout', text);
   },
 });

@@ -1,6 +1,6 @@
 import { claim } from '../operations/claim.js';
 import { itemLines } from '../operations/text.js';
-import { print, printJson } from '../terminal/output.js';
+import { printJson, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { AGENT_FLAG } from './flags.js';
 
@@ -27,6 +27,6 @@ export default defineCommand({
     const item = await claim(repo, { ...flags, ref });
     if (json) return printJson(item);
     const [first, ...remarks] = itemLines(item, repo.now());
-    return print([`${flags.release ? 'released' : 'claimed'} ${first}`, ...remarks]);
+    return printQuoted([`${flags.release ? 'released' : 'claimed'} ${first}`, ...remarks]);
   },
 });

@@ -1,14 +1,23 @@
 import { CLOSING_CONTEXT_STATUSES } from '../journal/event.js';
 import { close } from '../operations/close.js';
 import { listSome, plural } from '../core/text.js';
-import { describeItem } from '../render/plain-text.js';
+import type { Item } from '../journal/state.js';
+import { describeItem, nameText } from '../render/plain-text.js';
 import { describeHidden } from '../terminal/hidden.js';
-import { print } from '../terminal/output.js';
+import { print, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { AGENT_FLAG } from './flags.js';
 
 const CONTEXTS_NAMED = 5;
 const ITEMS_NAMED = 10;
+
+/** The copy is a new item, so a claim does not come along. */
+function carriedLine(item: Item): string {
+  const holder = item.claim
+    ? `; ${nameText(item.claim.agent)} held it, and must claim it again`
+    : '';
+  return `  carried over: ${describeItem(item)}${holder}`;
+}
 
 export default defineCommand({
   summary: "Close a branch's context, which hides its work, blockers and actions",
@@ -25,10 +34,11 @@ export default defineCommand({
     if (closed.length + carried.length === 0)
       return print('every open context still has its branch or worktree');
     if (closed.length > 0) print(`marked ${listSome(closed, CONTEXTS_NAMED)} as ${status}`);
-    print(carried.slice(0, ITEMS_NAMED).map((item) => `  carried over: ${describeItem(item)}`));
-    if (carried.length > ITEMS_NAMED)
-      print(`  and ${plural(carried.length - ITEMS_NAMED, 'more item')}`);
-    print(describeHidden(hidden));
+    const named = carried.filter((item, index) => index < ITEMS_NAMED || item.claim);
+    printQuoted(named.map(carriedLine));
+    if (carried.length > named.length)
+      print(`  and ${plural(carried.length - named.length, 'more item')}`);
+    printQuoted(describeHidden(hidden));
     return print('next: git add .handoff, and commit');
   },
 });

@@ -2,7 +2,7 @@ import { UsageError } from '../core/errors.js';
 import { diff } from '../operations/diff.js';
 import { markdownDiff } from '../render/markdown-diff.js';
 import { describeDiff } from '../render/plain-text.js';
-import { print, printJson, write } from '../terminal/output.js';
+import { printJson, printQuoted, write } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { JSON_FLAG } from './flags.js';
 
@@ -19,6 +19,6 @@ export default defineCommand({
     if (flags.json) return printJson(changes);
     if (flags.markdown) return write('stdout', markdownDiff(changes));
     const lines = describeDiff(changes);
-    return print(lines.length > 0 ? lines : 'nothing opened or closed');
+    return printQuoted(lines.length > 0 ? lines : ['nothing opened or closed']);
   },
 });

@@ -1,5 +1,5 @@
 import { history } from '../operations/history.js';
-import { print, printJson } from '../terminal/output.js';
+import { printJson, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { JSON_FLAG } from './flags.js';
 
@@ -22,6 +22,6 @@ export default defineCommand({
       fromGit: flags['from-git'],
     });
     if (flags.json) printJson(records);
-    else print(records.map(({ line }) => line));
+    else printQuoted(records.map(({ line }) => line));
   },
 });

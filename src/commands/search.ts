@@ -1,6 +1,6 @@
 import { search } from '../operations/search.js';
 import { searchText } from '../operations/text.js';
-import { note, print, printJson } from '../terminal/output.js';
+import { note, printJson, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { JSON_FLAG, numberFrom } from './flags.js';
 
@@ -36,7 +36,7 @@ export default defineCommand({
       files: file,
       limit: numberFrom('limit', limit),
     });
-    if (!json) return print(searchText(result, words, repo.now()));
+    if (!json) return printQuoted(searchText(result, words, repo.now()));
     const more = result.total - result.items.length;
     if (more > 0) note(`${more} more: pass --limit ${result.total}`);
     return printJson(result.items);

@@ -1,7 +1,7 @@
 import { UsageError } from '../core/errors.js';
 import { show } from '../operations/show.js';
 import { showText } from '../operations/text.js';
-import { print, printJson } from '../terminal/output.js';
+import { printJson, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { JSON_FLAG } from './flags.js';
 
@@ -18,6 +18,6 @@ export default defineCommand({
       throw new UsageError('show needs a reference, as `git handoff status` prints them');
     const shown = await show(repo, { ref, all: flags.all });
     if (flags.json) printJson(shown);
-    else print(showText(shown, repo.now()));
+    else printQuoted(showText(shown, repo.now()));
   },
 });

@@ -1,14 +1,17 @@
 import { isInvalid } from '../core/findings.js';
-import { oneLine, plural } from '../core/text.js';
+import { listSome, oneLine, plural } from '../core/text.js';
+import { DEFAULT_PRIORITY } from '../journal/event.js';
 import { type Item, LISTS } from '../journal/state.js';
 import { status, type Status } from '../operations/status.js';
 import { describeItem, describeOrigin, nameText, remarksOn } from '../render/plain-text.js';
 import { countByType, sectionOf, TITLES } from '../render/sections.js';
 import { worthMentioning } from '../store/warnings.js';
 import { warn } from '../terminal/findings.js';
-import { painterFor, print, printJson, write } from '../terminal/output.js';
+import { advice, painterFor, print, printJson, write } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { REV_FLAG } from './flags.js';
+
+const MOST_OVERLAPS = 15;
 
 interface Block {
   title: string;
@@ -27,6 +30,24 @@ function linesOf({ title, items = [], notes = [] }: Block, now: Date): string[] 
   return [...lines, ...notes.map((text) => `  ${paint(text, 'yellow')}`)];
 }
 
+/** Urgent work that outranks every blocker would otherwise be a screen further down. */
+function urgentBlock({ blockers, actions, work }: Status): Block {
+  const toBeat = Math.min(blockers[0]?.priority ?? 0, DEFAULT_PRIORITY);
+  const urgent = [...work, ...actions].filter(({ priority }) => priority < toBeat);
+  const items = urgent.sort((a, b) => a.priority - b.priority).slice(0, 1);
+  return { title: 'Most urgent', items };
+}
+
+function overlapsBlock({ overlaps = [] }: Status): Block {
+  const notes = overlaps
+    .slice(0, MOST_OVERLAPS)
+    .map(({ file, contexts }) => oneLine(`${file}: ${listSome(contexts, 6)}`));
+  const more = overlaps.length - notes.length;
+  if (more > 0)
+    notes.push(advice(`${more} more: \`git handoff status --all --json\` lists them all.`));
+  return { title: 'Files that two contexts work on', notes };
+}
+
 function openBlocks(state: Status): Block[] {
   const lists = [...LISTS, 'contexts' as const].map((name) => {
     const { items, total, notes } = sectionOf(
@@ -35,17 +56,14 @@ function openBlocks(state: Status): Block[] {
       state,
       state.overlaps ? 'status --all' : 'status',
     );
-    return { title: `${TITLES[name]} (${total})`, items, notes };
+    return { title: `${TITLES[name]} (${total})`, items, notes: notes.map(advice) };
   });
-  const overlaps = state.overlaps?.map(({ file, contexts }) =>
-    oneLine(`${file}: ${contexts.join(', ')}`),
-  );
-  return [...lists, { title: 'Files that two contexts work on', notes: overlaps }];
+  return [urgentBlock(state), ...lists, overlapsBlock(state)];
 }
 
 function hiddenBlocks({ hiddenBlockers, hiddenWork, hiddenActions }: Status): Block[] {
   const count = hiddenBlockers.length + hiddenWork.length + hiddenActions.length;
-  const advice =
+  const whatNow =
     count > 0
       ? '`git handoff close <branch> --carry` opens them again here; `--resolve` finishes one.'
       : 'Nothing.';
@@ -53,7 +71,7 @@ function hiddenBlocks({ hiddenBlockers, hiddenWork, hiddenActions }: Status): Bl
     { title: 'Unresolved blockers of closed contexts', items: hiddenBlockers },
     { title: 'Unfinished work of closed contexts', items: hiddenWork },
     { title: 'Next actions of closed contexts', items: hiddenActions },
-    { title: `Hidden by closed contexts (${count})`, notes: [advice] },
+    { title: `Hidden by closed contexts (${count})`, notes: [advice(whatNow)] },
   ];
 }
 

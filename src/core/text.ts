@@ -124,3 +124,8 @@ export function listSome(names: readonly string[], most = 3): string {
     (names.length > most ? ` and ${names.length - most} more` : '')
   );
 }
+
+/** Our messages name `git handoff`, which exists only where the hooks are installed. Never for users' text. */
+export function withProgramName(message: string, program: string): string {
+  return message.replaceAll('`git handoff ', `\`${program} `);
+}

@@ -61,19 +61,18 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
 /** These end claims, and `brief` tells how the last session ended. */
 function lastWordOfEachSession(newest: readonly Entry[]): Entry[] {
   const endings = newest.filter(({ type }) => type === 'session_end' || type === 'handoff');
-  const bySession = groupBy(
-    endings,
-    ({ type, context, agent, session }) => `${type} ${context} ${agent} ${session}`,
+  const bySession = groupBy(endings, ({ type, context, agent, session, worktree }) =>
+    JSON.stringify([type, context, agent, session, worktree]),
   );
   return [...bySession.values()].map(([last]) => last as Entry);
 }
 
-/** All events that take or end a claim, but for the claims on what this part has closed. */
+/** All events that take or end a claim, but for those that only take what this part has closed. */
 function claimsThatMayCount(entries: readonly Entry[]): Entry[] {
   const withField = entries.filter((entry) => entry.claim);
   if (withField.length === 0) return [];
   const closed = new Set(entries.filter((entry) => !entry.open).map((entry) => entry.id));
-  return withField.filter(({ claim }) => !closed.has(targetOf(claim?.takes ?? '')));
+  return withField.filter(({ claim }) => claim?.ends || !closed.has(targetOf(claim?.takes ?? '')));
 }
 
 /** Open items, apart from the many validations, and session ends whose start may be in another part. */

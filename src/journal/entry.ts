@@ -135,9 +135,13 @@ export function targetOf(ref: string): string {
   return hash < 0 ? ref : ref.slice(0, hash);
 }
 
-/** A random id cut to eight digits, which every command takes in its place. A chosen id stays whole. */
+const RANDOM_ID = /^[0-9a-f]{8}[0-9a-f-]{24,}$/;
+const LONGEST_ID_SHOWN = 100;
+
+/** A random id cut to eight digits, which every command takes in its place. A chosen id stays whole, unless it would fill a line. */
 export function shortRef(ref: string): string {
-  return ref.replace(/^([0-9a-f]{8})[0-9a-f-]{24,}(?=#|$)/, '$1');
+  const id = targetOf(ref);
+  return id.slice(0, RANDOM_ID.test(id) ? 8 : LONGEST_ID_SHOWN) + ref.slice(id.length);
 }
 
 const CHECKSUM_RANGE = 2 ** 48;

@@ -6,7 +6,9 @@ import type { JournalEvent } from './event.js';
 /** Text in one case and one normal form, so that `STRASSE` finds `Straße` and `é` finds `e` with an accent added. */
 export function folded(text: string): string {
   if (/^[ -~]*$/.test(text)) return text.toUpperCase();
-  return text.normalize('NFKC').toLowerCase().toUpperCase().normalize('NFKC').replace(/\s/g, ' ');
+  const upper = text.normalize('NFKC').toLowerCase().toUpperCase().normalize('NFKC');
+  // In Turkish, the capital of `i` has a dot.
+  return upper.replaceAll('\u0130', 'I').replace(/\s/g, ' ');
 }
 
 export function searchableText({

@@ -17,8 +17,9 @@ const NESTED_FIELDS = ['agent', 'git', 'scope', 'files', 'tags', 'next_actions']
 // eslint-disable-next-line no-control-regex
 const BLANK_TO_PYTHON = /^(?:[^\S\ufeff]|[\u001c-\u001f\u0085])+$/;
 const MAY_HOLD_SUCH_CONTROL = /\\u001[c-f]|\\u0085|\u0085/i;
-/** Python reads `1.0` and `1e0` as another type than `1`. */
-export const VERSION_AS_FRACTION = /"v"\s*:\s*\d+[.eE]/;
+const V_AS_FRACTION = /"v"\s*:\s*\d+[.eE]/;
+/** The same, or a string, or a brace. */
+const JSON_TOKEN = /("v"\s*:\s*\d+[.eE])|"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g;
 
 export const UNREADABLE_TO_HELPER: Problem = {
   message: 'a value in a form that the Python helper refuses',
@@ -28,6 +29,18 @@ export const UNREADABLE_TO_HELPER: Problem = {
 /** The `schema.json` that the helper writes and never enforces: it accepts events that break it. */
 export function isHelpersSchema(schema: unknown): boolean {
   return hashOf(JSON.stringify(schema, withSortedKeys), 64) === HELPERS_SCHEMA_HASH;
+}
+
+/** Python reads `1.0` and `1e0` as another type than `1`. A `v` inside another field is no version. */
+export function hasVersionAsFraction(line: string): boolean {
+  if (!V_AS_FRACTION.test(line)) return false;
+  let depth = 0;
+  for (const [token, fraction] of line.matchAll(JSON_TOKEN)) {
+    if (fraction && depth === 1) return true;
+    if (token === '{') depth++;
+    if (token === '}') depth--;
+  }
+  return false;
 }
 
 function textsIn(event: JournalEvent): FieldValue[] {
@@ -60,5 +73,5 @@ export function valuesForHelper(event: JournalEvent, line: string): FieldValue[]
 }
 
 export function isReadableForHelper(event: JournalEvent, line: string): boolean {
-  return valuesForHelper(event, line).length === 0 && !VERSION_AS_FRACTION.test(line);
+  return valuesForHelper(event, line).length === 0 && !hasVersionAsFraction(line);
 }

@@ -78,6 +78,11 @@ export function listOf(entry: Entry): ListName | undefined {
   return entry.open ? LIST_OF_TYPE.get(entry.type) : undefined;
 }
 
+export function canBeClaimed(type: string): boolean {
+  const list = LIST_OF_TYPE.get(type);
+  return list !== undefined && list in HIDDEN_LIST_OF;
+}
+
 export function hasOpenActions(entry: Entry): boolean {
   return entry.open && (entry.actions?.some((action) => action !== null) ?? false);
 }

@@ -7,13 +7,8 @@ import { changeProgress } from '../history-log/progress.js';
 import { type Entry, newest } from '../journal/entry.js';
 import { pathTest } from '../journal/matching.js';
 import { type Item, itemOf } from '../journal/state.js';
-import {
-  answeredItems,
-  type BriefFacts,
-  briefText,
-  MAX_BRIEF_BYTES,
-  MOST,
-} from '../render/brief.js';
+import { chooseItems } from '../render/brief-choices.js';
+import { type BriefFacts, briefText, idsWithDetails, MAX_BRIEF_BYTES } from '../render/brief.js';
 import { pathsChangedSinceFork } from '../repo/commits.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
@@ -24,6 +19,8 @@ import { pathsMeantBy } from './options.js';
 export interface BriefOptions {
   /** List the decisions about these paths, in place of the files that this branch changes. */
   files?: string[];
+  /** How the text tells its reader to run this program. `git handoff` by default. */
+  program?: string;
 }
 
 export interface Brief {
@@ -91,7 +88,7 @@ function chooseDecisions(
 
 async function detailsOf(
   { opened, foreign, entries }: JournalView,
-  ids: readonly (string | undefined)[],
+  ids: readonly string[],
 ): Promise<Map<string, string | undefined>> {
   const wanted = new Set(ids);
   const events = await eventsOf(
@@ -111,12 +108,15 @@ async function maskedText(facts: BriefFacts, allowed: string[] | undefined): Pro
 }
 
 /** What someone who starts cold needs, from every branch and worktree. It writes nothing. */
-export async function brief(repo: Repository, { files = [] }: BriefOptions = {}): Promise<Brief> {
+export async function brief(
+  repo: Repository,
+  { files = [], program = 'git handoff' }: BriefOptions = {},
+): Promise<Brief> {
   const view = await readView(repo, { all: true });
   const { journal, state, context } = view;
   if (!journal.exists && view.foreign.size === 0)
     return {
-      text: 'There is no handoff journal here; `git handoff init` starts one.\n',
+      text: `There is no handoff journal here; \`${program} init\` starts one.\n`,
       findings: [],
     };
   const defaults = defaultBranchesAmong(view.tips, journal.options.trunk);
@@ -128,26 +128,20 @@ export async function brief(repo: Repository, { files = [] }: BriefOptions = {})
   ]);
   const nearContexts = [context, ...defaults];
   const lastSession = lastSessionIn(view.entries, nearContexts);
-  const chosen = chooseDecisions(state.decisions, paths, files);
-  const answers = answeredItems(state)
-    .slice(0, 10 * MOST.answers)
-    .map(({ resolutions }) => resolutions?.[0]?.id);
-  const details = await detailsOf(view, [
-    lastSession?.id,
-    ...answers,
-    ...chosen.decisions.slice(0, MOST.decisions).map(({ ref }) => ref),
-  ]);
-  const faults = journal.findings.filter(isInvalid);
-  const facts = {
+  const standpoint = {
     state,
     context,
     nearContexts,
     lastSession: lastSession && itemOf(lastSession),
-    ...chosen,
-    details,
-    changes,
-    faults,
     now: repo.now(),
   };
+  const chosen = {
+    ...standpoint,
+    ...chooseItems(standpoint),
+    ...chooseDecisions(state.decisions, paths, files),
+  };
+  const details = await detailsOf(view, idsWithDetails(chosen));
+  const faults = journal.findings.filter(isInvalid);
+  const facts = { ...chosen, details, changes, faults, program };
   return { text: await maskedText(facts, journal.options.allowSecrets), findings: faults };
 }

@@ -5,12 +5,12 @@ import { shorten } from '../core/text.js';
 import { type Entry, shortRef } from '../journal/entry.js';
 import type { AppendedEvent, ClaimField, EventDraft } from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
-import { hiddenItems, type Item, refsOf, unfinishedItems } from '../journal/state.js';
+import { canBeClaimed, hiddenItems, type Item, refsOf, unfinishedItems } from '../journal/state.js';
 import { appendToJournal } from '../recording/append.js';
 import { writtenBy } from '../recording/same-worker.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
-import { describeClaim } from '../render/plain-text.js';
-import { claimsOn } from '../render/sections.js';
+import { describeClaim, nameText } from '../render/plain-text.js';
+import { claimsOn, hiddenNote } from '../render/sections.js';
 import { currentPosition } from '../repo/head.js';
 import { type LockedRepository, withClaimLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
@@ -35,9 +35,10 @@ function mostUrgentFreeTodo({ state }: JournalView): Item {
     todos.length > 0
       ? 'every open todo is held, or resolved on another branch'
       : 'there is no open todo';
-  throw new Refusal(
-    `${reason}; \`git handoff brief\` shows what else there is, and any open item can be claimed by its reference`,
-  );
+  const whatElse =
+    '`git handoff brief` shows what else there is, and any open item can be claimed by its reference';
+  const hidden = hiddenNote(state, 'status --all');
+  throw new Refusal(`${reason}; ${whatElse}${hidden ? `. ${hidden}` : ''}`);
 }
 
 async function namedItem({ opened, foreign, state }: JournalView, typed: string): Promise<Item> {
@@ -51,9 +52,11 @@ async function namedItem({ opened, foreign, state }: JournalView, typed: string)
     throw new Refusal(
       `${shortRef(ref)} is hidden, because ${hidden.context} is closed; \`git handoff close ${hidden.context} --carry\` brings it back`,
     );
-  throw new Refusal(
-    `${shortRef(ref)} is closed, or is no blocker, work item or next action; \`git handoff show ${shortRef(ref)}\` tells which`,
-  );
+  if (target && ref === target.entry.id && !canBeClaimed(target.entry.type))
+    throw new Refusal(
+      `${shortRef(ref)} is of the type ${nameText(target.entry.type)}; only blockers, work and next actions can be claimed`,
+    );
+  throw new Refusal(`${shortRef(ref)} is closed; \`git handoff show ${shortRef(ref)}\` says how`);
 }
 
 /** The claims on the item that the caller made, and those of others. */

@@ -1,4 +1,5 @@
 import { goneContexts } from '../branches/gone-contexts.js';
+import { defaultBranchesAmong } from '../branches/tips.js';
 import { eventsOf, type JournalView, readView } from '../branches/view.js';
 import { Refusal, UsageError } from '../core/errors.js';
 import { listSome, plural } from '../core/text.js';
@@ -51,6 +52,25 @@ async function chooseContexts(
   throw new Refusal(
     `"${branch}" is no open context here; the open ones are: ${listSome(candidates, 8) || 'none'}`,
   );
+}
+
+/** We never close the default branch, but the Python helper does. `carry` then only brings back what that hid. */
+function contextsToClose(
+  { state, tips, journal }: JournalView,
+  chosen: ReadonlySet<string>,
+  { carry }: CloseOptions,
+): string[] {
+  const defaults = defaultBranchesAmong(tips, journal.options.trunk);
+  const hiding = new Set(
+    hiddenItems(state)
+      .filter(isWorthCarrying)
+      .map(({ context }) => context),
+  );
+  const staysOpen = (context: string): boolean =>
+    Boolean(carry) && defaults.includes(context) && hiding.has(context);
+  return state.contexts
+    .map(({ context }) => context)
+    .filter((context) => chosen.has(context) && !staysOpen(context));
 }
 
 /** The helper needs one event in each context. Of many, only the last shows among the recent events, and speaks for all. */
@@ -111,12 +131,11 @@ export async function close(repo: Repository, options: CloseOptions): Promise<Cl
     const contexts = new Set(await chooseContexts(locked, view, options));
     if (contexts.size === 0) return { status, closed: [], hidden: [], carried: [] };
 
-    const closed = view.state.contexts
-      .map(({ context }) => context)
-      .filter((context) => contexts.has(context));
-    const unfinished = [...unfinishedItems(view.state), ...hiddenItems(view.state)].filter(
-      ({ context }) => contexts.has(context),
-    );
+    const closed = contextsToClose(view, contexts, options);
+    const unfinished = [
+      ...unfinishedItems(view.state).filter(({ context }) => closed.includes(context)),
+      ...hiddenItems(view.state).filter(({ context }) => contexts.has(context)),
+    ];
     const carried = options.carry ? unfinished.filter(isWorthCarrying) : [];
     const drafts = [
       ...(await carryingDrafts(locked, view, carried, contexts, agent)),

@@ -22,7 +22,8 @@ export function checkCount(flag: string, count: number | undefined): void {
 
 /** A path that a user typed may be meant from the top, as events name them, or from the folder where the user stands. */
 export function pathsMeantBy(repo: Repository, typed: string): string[] {
-  const fromHere = relative(repo.root, resolve(repo.callerFolder, typed));
+  if (typed.trim() === '') throw new UsageError('--file takes a path, not an empty value');
+  const fromHere = relative(repo.root, resolve(repo.callerFolder, typed)) || '.';
   const isOnlyFromHere = /^\.\.?(?:[/\\]|$)/.test(typed);
   return [...new Set((isOnlyFromHere ? [fromHere] : [typed, fromHere]).map(normalPath))];
 }

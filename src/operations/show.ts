@@ -1,7 +1,6 @@
 import { findTargets, type Target } from '../branches/find-targets.js';
 import { eventsOf, foreignEventsOf, type JournalView, viewOf } from '../branches/view.js';
 import { beginReadingElsewhere, type Elsewhere } from '../branches/events-elsewhere.js';
-
 import { Refusal } from '../core/errors.js';
 import { isInvalid } from '../core/findings.js';
 import { ARCHIVE_FOLDER, splitPath } from '../core/layout.js';
@@ -19,7 +18,7 @@ import {
 } from '../journal/state.js';
 import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
-import { entriesUnder, entriesWithPrefixes } from '../store/lookup.js';
+import { entriesUnder, entriesWithIds, entriesWithPrefixes } from '../store/lookup.js';
 import { assembleJournal, openJournal } from '../store/read-journal.js';
 
 export interface ShowOptions {
@@ -38,7 +37,7 @@ export interface ShownEvent {
   /** Those events, and the ones that it closed. */
   closers: Item[];
   closes: Item[];
-  actions: { ref: string; text: string; open: boolean }[];
+  actions: { ref: string; text: string; open: boolean; closedBy: string[] }[];
   /** As `status` lists it, with its claim, if it is in one of the lists. */
   item?: Item | undefined;
   /** The branches that have it, if this checkout does not. */
@@ -56,8 +55,12 @@ async function entriesAround(
   return applyReferences([...entries, ...archived.filter(({ id }) => !live.has(id))]).entries;
 }
 
+function entriesNaming(ref: string, entries: readonly Entry[]): Entry[] {
+  return entries.filter(({ refs }) => refs?.includes(ref));
+}
+
 function closersOf(entry: Entry, entries: readonly Entry[]): Entry[] {
-  const naming = entries.filter(({ refs }) => refs?.includes(entry.id));
+  const naming = entriesNaming(entry.id, entries);
   const sessionEnd = entry.type === 'session_start' ? matchSessions(entries).get(entry) : undefined;
   return (sessionEnd ? [...naming, sessionEnd] : naming).sort(oldestFirst);
 }
@@ -68,11 +71,12 @@ async function itemsNamedBy(
   refs: readonly string[],
   entries: readonly Entry[],
 ): Promise<Item[]> {
-  const inOtherFolders =
-    refs.length > 0
-      ? await entriesWithPrefixes(opened.reader, opened.digests, refs.map(targetOf))
-      : [];
-  const byId = new Map([...entries, ...inOtherFolders].map((entry) => [entry.id, entry]));
+  if (refs.length === 0) return [];
+  const ids = refs.map(targetOf);
+  const live = await entriesWithPrefixes(opened.reader, opened.digests, ids);
+  const archived = await entriesWithIds(opened.repo, opened.snapshot, ARCHIVE_FOLDER, new Set(ids));
+  // The entries as stored come last, because they still have the text of their closed actions.
+  const byId = new Map([...entries, ...archived, ...live].map((entry) => [entry.id, entry]));
   return refs.flatMap((ref) => {
     const target = byId.get(targetOf(ref));
     if (!target) return [];
@@ -127,6 +131,7 @@ export async function show(repo: Repository, { ref, all }: ShowOptions): Promise
       ref: actionRef(id, index),
       text,
       open: entry.open && entry.actions?.[index] !== null,
+      closedBy: entriesNaming(actionRef(id, index), counting).map((closer) => closer.id),
     })),
     item: LISTS.flatMap((list) => view.state[list]).find((item) =>
       refsOf(item).includes(target.ref),

@@ -46,12 +46,19 @@ function detailLines(details: string): string[] {
   return splitLines(details).map((line) => (/^[ \t]*/.exec(line)?.[0] ?? '') + oneLine(line));
 }
 
+function actionLine({ ref, text, open, closedBy }: ShownEvent['actions'][number]): string {
+  const closers = closedBy.length > 0 ? `, closed by ${closedBy.map(shortRef).join(', ')}` : '';
+  return `[${open ? ' ' : 'x'}] ${oneLine(text)}  ${shortRef(ref)}${closers}`;
+}
+
 export function showText(
   { event, path, state, closers, closes, actions, item, branches }: ShownEvent,
   now: Date,
 ): string[] {
   const { name, model, session } = event.agent ?? {};
   const { branch, worktree, commit } = event.git ?? {};
+  const named = [...(event.resolves ?? []), ...(event.supersedes ?? [])].map((ref) => ref.trim());
+  const notFound = named.filter((ref) => !closes.some((each) => each.ref === ref));
   const fields = {
     id: event.id,
     state: state === 'hidden' ? 'hidden: unfinished, but its context is closed' : state,
@@ -70,16 +77,11 @@ export function showText(
     ),
     ...(item ? remarksOn(item, now).map((remark) => `  ${remark}`) : []),
     ...paragraph('Details', event.details ? detailLines(event.details) : []),
-    ...paragraph(
-      'Next actions',
-      actions.map(
-        ({ ref, text, open }) => `[${open ? ' ' : 'x'}] ${oneLine(text)}  ${shortRef(ref)}`,
-      ),
-    ),
-    ...paragraph(
-      'Closes',
-      closes.flatMap((each) => itemLines(each, now)),
-    ),
+    ...paragraph('Next actions', actions.map(actionLine)),
+    ...paragraph('Closes', [
+      ...closes.flatMap((each) => itemLines(each, now)),
+      ...notFound.map((ref) => `${oneLine(ref)}, which is not in this checkout`),
+    ]),
     ...paragraph(
       'Closed by',
       closers.flatMap((each) => itemLines(each, now)),
@@ -102,7 +104,7 @@ export function searchText(
   given: readonly string[],
   now: Date,
 ): string[] {
-  if (total === 0) return ['nothing matches; --all also looks on other branches'];
+  if (total === 0) return ['nothing matches (other branches are searched only with --all)'];
   const words = searchWords(given);
   const lines = items.flatMap((item) => {
     const label = item.archived ? `${item.state}, archived` : item.state;

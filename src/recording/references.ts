@@ -2,11 +2,13 @@
 import { beginReadingElsewhere } from '../branches/events-elsewhere.js';
 import { findTargets, type Target } from '../branches/find-targets.js';
 import { type ForeignEvent, foreignEventsOf } from '../branches/view.js';
+import { addTo } from '../core/collections.js';
 import { FaultsError, UsageError } from '../core/errors.js';
 import { type Entry, targetOf } from '../journal/entry.js';
 import type { JournalEvent } from '../journal/event.js';
 import type { CondensedJournal } from '../journal/journal.js';
-import { unknownIdsOf } from '../journal/references.js';
+import { applyReferences, unknownIdsOf } from '../journal/references.js';
+import { reduceState } from '../journal/state.js';
 import type { OpenedJournal } from '../store/read-journal.js';
 import { copiesFromArchive, copiesFromElsewhere, type Copy } from './copy-in.js';
 
@@ -93,6 +95,32 @@ async function copiesFor(
   ];
 }
 
+/** For each next action of another branch among `targets`: the actions with the same text, which it stands for. */
+async function twinsElsewhere(
+  targets: readonly Target[],
+  readForeign: () => Promise<ReadonlyMap<string, ForeignEvent>>,
+): Promise<Map<string, Target[]>> {
+  const actions = targets.filter(
+    ({ place, ref, entry }) => place === 'elsewhere' && ref !== entry.id,
+  );
+  if (actions.length === 0) return new Map();
+  const foreign = await readForeign();
+  const state = reduceState(
+    applyReferences([...foreign.values()].map(({ entry }) => entry)).entries,
+  );
+  const named = new Set(actions.map(({ ref }) => ref));
+  const twins = new Map<string, Target[]>();
+  for (const item of [...state.actions, ...state.hiddenActions].filter(({ ref }) =>
+    named.has(ref),
+  )) {
+    for (const ref of item.twins ?? []) {
+      const entry = foreign.get(targetOf(ref))?.entry;
+      if (entry) addTo(twins, item.ref, { ref, entry, place: 'elsewhere' });
+    }
+  }
+  return twins;
+}
+
 /** Replaces each prefix in the events by its whole reference. Returns the copies to make, and the session ends that name their start. */
 export async function resolveReferences(
   known: KnownJournal,
@@ -104,5 +132,12 @@ export async function resolveReferences(
     events.filter((event) => event.type === 'session_end' && namesStart(event, targets)),
   );
   for (const event of events) replaceReferences(event, (ref) => [targets.get(ref)?.ref ?? ref]);
-  return { copies: await copiesFor(known, [...targets.values()], readForeign), namingStart };
+  const twins = await twinsElsewhere([...targets.values()], readForeign);
+  const withTwins = (ref: string): string[] => [
+    ref,
+    ...(twins.get(ref) ?? []).map((twin) => twin.ref),
+  ];
+  for (const event of events) replaceReferences(event, withTwins);
+  const needed = [...targets.values(), ...[...twins.values()].flat()];
+  return { copies: await copiesFor(known, needed, readForeign), namingStart };
 }

@@ -1,34 +1,30 @@
 // The briefing for someone who starts cold: what to do first, then why, and nothing that can wait.
 import { describeFinding, type Finding } from '../core/findings.js';
-import { oneLine, plural, shorten } from '../core/text.js';
-import { shortRef, targetOf } from '../journal/entry.js';
-import { type Item, type State, unfinishedItems } from '../journal/state.js';
+import { oneLine, plural, shorten, withProgramName } from '../core/text.js';
+import { shortRef } from '../journal/entry.js';
+import type { Item } from '../journal/state.js';
+import type { Choices, Standpoint } from './brief-choices.js';
 import { fitSections, type TextSection } from './fit.js';
 import { ageOf, describeItem, describeOrigin, nameText, remarksOn } from './plain-text.js';
-import { claimsOn, countByType, hiddenNote } from './sections.js';
+import { countByType, hiddenNote } from './sections.js';
 
 export const MAX_BRIEF_BYTES = 6000;
 const SUMMARY_LENGTH = 160;
 const SESSION_DETAILS_LENGTH = 700;
 const REASON_LENGTH = 220;
 /** The most entries of each section, however much room is left. */
-export const MOST = {
-  blockers: 8,
-  answers: 5,
-  held: 6,
+const MOST = {
+  blockers: 12,
+  answers: 8,
+  held: 10,
   free: 6,
-  decisions: 8,
+  decisionsAboutFiles: 15,
+  newestDecisions: 3,
   changes: 5,
   faults: 3,
 };
 
-export interface BriefFacts {
-  state: State;
-  context: string;
-  /** The contexts whose work is up for grabs from here: this one and the default branch. */
-  nearContexts: string[];
-  /** The last `session_end` or `handoff` on this branch or, if it has none, on the default branch. */
-  lastSession: Item | undefined;
+export interface BriefFacts extends Standpoint, Choices {
   decisions: Item[];
   /** What the decisions were chosen by, such as "the files that this branch changes". Undefined for the newest ones. */
   decisionsAbout: string | undefined;
@@ -42,7 +38,26 @@ export interface BriefFacts {
     nextTask?: string | undefined;
   }[];
   faults: Finding[];
-  now: Date;
+  /** How the reader runs this program, such as `git handoff`. */
+  program: string;
+}
+
+/** The ids of the events whose details the brief may quote. */
+export function idsWithDetails(
+  facts: Choices & Pick<BriefFacts, 'lastSession' | 'decisions'>,
+): string[] {
+  const items = [
+    facts.lastSession,
+    facts.first,
+    ...facts.blockersHere.slice(0, MOST.blockers),
+    ...facts.decisions.slice(0, MOST.decisionsAboutFiles),
+  ];
+  const answers = facts.answered.slice(0, MOST.answers).map((item) => item.resolutions?.[0]?.id);
+  return [...items.map((item) => item?.ref), ...answers].flatMap((id) => id ?? []);
+}
+
+function command({ program }: BriefFacts, args: string): string {
+  return `\`${program} ${args}\``;
 }
 
 function entryOf(item: Item, { now }: BriefFacts, more: readonly string[] = []): string {
@@ -64,153 +79,128 @@ function listSection(
   items: readonly Item[],
   most: number,
   describe: (item: Item) => string,
-  seeRest = 'git handoff status --all',
+  seeRest: string,
 ): TextSection {
+  return { title, entries: items.slice(0, most).map(describe), total: items.length, seeRest };
+}
+
+/** On a shared branch the claim may be someone else's, so a free item is offered too. */
+function whatToStartWith(facts: BriefFacts): string[] {
+  const paragraphs: string[] = [];
+  const { held, first } = facts;
+  if (held) {
+    const summary = shorten(oneLine(held.summary), SUMMARY_LENGTH);
+    const holder = nameText(held.claim?.agent ?? '');
+    paragraphs.push(`If you are ${holder}, go on with: ${summary}  ${shortRef(held.ref)}`);
+  }
+  if (first) {
+    const howToTake = command(facts, `claim ${shortRef(first.ref)}`);
+    const entry = entryOf(first, facts, reasonFor(first.ref, facts));
+    paragraphs.push(
+      `${held ? 'Otherwise start' : 'Start'} with (${howToTake} takes it):\n${entry}`,
+    );
+  }
+  return paragraphs;
+}
+
+function faultsSection(facts: BriefFacts): TextSection {
+  const lines = facts.faults
+    .slice(0, MOST.faults)
+    .map((fault) => withProgramName(oneLine(describeFinding(fault)), facts.program));
   return {
-    title,
-    entries: items.slice(0, most).map(describe),
-    total: items.length,
-    seeRest: `\`${seeRest}\``,
+    title: 'The journal has faults, so this may be incomplete and nothing can be added',
+    entries: lines.map((line) => `- ${shorten(line, 300)}`),
+    total: facts.faults.length,
+    seeRest: command(facts, 'validate'),
   };
 }
 
-function isFree({ claim, resolvedOn }: Item): boolean {
-  return !claim && !resolvedOn;
-}
-
-/** By priority. Among equals, what concerns this branch comes before other branches' business, which is often stale. */
-function nearFirst(items: readonly Item[], { nearContexts }: BriefFacts): Item[] {
-  const distance = ({ context }: Item): number =>
-    nearContexts.includes(context) ? nearContexts.indexOf(context) : nearContexts.length;
-  return items.toSorted((a, b) => a.priority - b.priority || distance(a) - distance(b));
-}
-
-function actionsOfLastSession({ state, lastSession }: BriefFacts): Item[] {
-  return state.actions.filter(({ ref }) => targetOf(ref) === lastSession?.ref);
-}
-
-function freeWork(facts: BriefFacts): Item[] {
-  const { actions, work } = facts.state;
-  const shownAbove = new Set(actionsOfLastSession(facts));
-  // In the order in which `claim` hands todos out.
-  const todos = work.filter(({ type }) => type === 'todo').reverse();
-  return nearFirst(
-    [...todos, ...actions.filter((item) => !shownAbove.has(item))].filter(isFree),
-    facts,
-  );
-}
-
-/** What is held here; else the most urgent of where the last session left off, the blockers here and the free work. */
-function firstStep(facts: BriefFacts): string | undefined {
-  const { state, context, lastSession } = facts;
-  const held = unfinishedItems(state).find((item) =>
-    claimsOn(item).some((claim) => claim.context === context),
-  );
-  if (held) return `Start with what is held on this branch:\n${entryOf(held, facts)}`;
-  const leftOff = lastSession?.context === context ? actionsOfLastSession(facts) : [];
-  const blocking = state.blockers.filter(
-    (item) => item.type === 'blocker' && (item.context === context || item.priority === 0),
-  );
-  const [first] = [...leftOff, ...blocking, ...freeWork(facts)]
-    .filter(isFree)
-    .sort((a, b) => a.priority - b.priority);
-  return (
-    first &&
-    `Start with (\`git handoff claim ${shortRef(first.ref)}\` takes it):\n${entryOf(first, facts)}`
-  );
-}
-
-function lastSessionSection(facts: BriefFacts): TextSection {
-  const { lastSession: end, context, now } = facts;
-  if (!end) return { title: '', entries: [], total: 0, seeRest: '' };
+function lastSessionSection(end: Item, facts: BriefFacts): TextSection {
+  const { context, now } = facts;
   const where = end.context === context ? 'this branch' : nameText(end.context);
-  const actions = actionsOfLastSession(facts).map(
-    (action) =>
-      `- next: ${shorten(oneLine(action.summary), SUMMARY_LENGTH)}  ${shortRef(action.ref)}`,
-  );
-  const entries = [
+  const account = [
     shorten(oneLine(end.summary), 2 * SUMMARY_LENGTH),
     ...reasonFor(end.ref, facts, SESSION_DETAILS_LENGTH),
-  ].map((text) => `- ${text}`);
-  const title = `The last session on ${where} (${nameText(end.agent ?? 'unknown')}, ${ageOf(end.ts, now)})`;
+  ];
+  const actions = facts.leftOff.map((action) => {
+    const line = `next: ${shorten(oneLine(action.summary), SUMMARY_LENGTH)}  ${shortRef(action.ref)}`;
+    return [line, ...remarksOn(action, now).slice(0, 1)].join('\n  ');
+  });
   return {
-    title,
-    entries: [...entries, ...actions.slice(0, MOST.free)],
-    total: entries.length + actions.length,
-    seeRest: `\`git handoff show ${shortRef(end.ref)}\``,
+    title: `The last session on ${where} (${nameText(end.agent ?? 'unknown')}, ${ageOf(end.ts, now)})`,
+    entries: [...account, ...actions.slice(0, MOST.free)].map((text) => `- ${text}`),
+    total: account.length + actions.length,
+    seeRest: command(facts, `show ${shortRef(end.ref)}`),
   };
 }
 
-/** The items that another branch has answered or finished, ours first. */
-export function answeredItems(state: State): Item[] {
-  const items = [...unfinishedItems(state), ...state.decisions];
-  return items.filter(({ type, resolvedOn }) => resolvedOn && type !== 'session_start');
-}
-
-function changeLine({
-  name,
-  package: folder,
-  tasks,
-  done,
-  nextTask,
-}: BriefFacts['changes'][number]): string {
+function changeLine(change: BriefFacts['changes'][number]): string {
+  const { name, tasks, done, nextTask } = change;
+  const place = change.package ? ` in ${nameText(change.package)}` : '';
   const next = nextTask ? `; next: ${shorten(oneLine(nextTask), 100)}` : '';
-  return `- ${nameText(name)}${folder ? ` in ${nameText(folder)}` : ''}: ${done} of ${plural(tasks, 'task')} done${next}`;
+  return `- ${nameText(name)}${place}: ${done} of ${plural(tasks, 'task')} done${next}`;
 }
 
-function sectionsOf(facts: BriefFacts): TextSection[] {
-  const { state, context, faults, changes, decisions, decisionsAbout } = facts;
-  const plain = (item: Item): string => entryOf(item, facts);
-  const withAnswer = (item: Item): string =>
-    entryOf(item, facts, reasonFor(item.resolutions?.[0]?.id ?? '', facts));
-  const withReason = (item: Item): string => entryOf(item, facts, reasonFor(item.ref, facts));
-  const blockers = state.blockers.filter(({ resolvedOn }) => !resolvedOn);
-  const here = blockers.filter((item) => item.context === context);
-  const elsewhere = blockers.filter((item) => item.context !== context);
-  const sessions = state.work.filter(
-    ({ type, resolvedOn }) => type === 'session_start' && !resolvedOn,
-  );
-  const held = [
-    ...unfinishedItems(state).filter(({ claim }) => claim),
-    ...sessions.filter(({ claim }) => !claim),
-  ];
+function changesSection({ changes }: BriefFacts): TextSection {
   const unfinishedFirst = changes.toSorted(
     (a, b) => Number(a.done === a.tasks) - Number(b.done === b.tasks),
   );
+  return {
+    title: 'OpenSpec changes',
+    entries: unfinishedFirst.slice(0, MOST.changes).map(changeLine),
+    total: changes.length,
+    seeRest: 'in openspec/changes/',
+  };
+}
+
+function sectionsOf(facts: BriefFacts): TextSection[] {
+  const { lastSession, first, answered, free, decisions, decisionsAbout } = facts;
+  const plain = (item: Item): string => entryOf(item, facts);
+  const withAnswer = (item: Item): string =>
+    entryOf(item, facts, reasonFor(item.resolutions?.[0]?.id ?? '', facts));
+  const withReason = (item: Item): string =>
+    item === first ? plain(item) : entryOf(item, facts, reasonFor(item.ref, facts));
+  const { blockersHere: here, blockersElsewhere: elsewhere } = facts;
+  const status = command(facts, 'status --all');
   return [
-    {
-      title: 'The journal has faults, so this may be incomplete and nothing can be added',
-      entries: faults
-        .slice(0, MOST.faults)
-        .map((fault) => `- ${shorten(oneLine(describeFinding(fault)), 300)}`),
-      total: faults.length,
-      seeRest: '`git handoff validate`',
-    },
+    faultsSection(facts),
     listSection(
       'Answered or finished on another branch',
-      nearFirst(answeredItems(state), facts),
+      answered,
       MOST.answers,
       withAnswer,
+      status,
     ),
-    listSection('Blockers and questions on this branch', here, MOST.blockers, plain),
-    lastSessionSection(facts),
-    listSection('Blockers and questions elsewhere', elsewhere, MOST.blockers, plain),
-    listSection('Who is on what', held, MOST.held, plain),
-    listSection('Free to take', freeWork(facts), MOST.free, plain),
+    listSection('Blockers and questions on this branch', here, MOST.blockers, withReason, status),
+    ...(lastSession ? [lastSessionSection(lastSession, facts)] : []),
+    listSection('Blockers and questions elsewhere', elsewhere, MOST.blockers, plain, status),
+    listSection('Who is on what', facts.underWay, MOST.held, plain, status),
+    listSection('Also free to take', free, MOST.free, plain, status),
     listSection(
       decisionsAbout ? `Decisions about ${decisionsAbout}` : 'Newest decisions',
       decisions,
-      decisionsAbout ? MOST.decisions : 3,
+      decisionsAbout ? MOST.decisionsAboutFiles : MOST.newestDecisions,
       withReason,
-      'git handoff search --type decision --open',
+      command(facts, 'search --type decision --open --all'),
     ),
-    {
-      title: 'OpenSpec changes',
-      entries: unfinishedFirst.slice(0, MOST.changes).map(changeLine),
-      total: changes.length,
-      seeRest: 'in openspec/changes/',
-    },
+    changesSection(facts),
   ];
+}
+
+/** What has no section at all, and how to read on. */
+function closingLines(facts: BriefFacts): string[] {
+  const { state, decisions, longLeft, program } = facts;
+  const otherDecisions = state.decisions.length - decisions.length;
+  const leftOut = [
+    otherDecisions > 0 && plural(otherDecisions, 'other decision'),
+    longLeft > 0 && `${longLeft} of other branches' sessions and plans, over a week old`,
+  ].filter(Boolean);
+  const lines = [
+    leftOut.length > 0 && `Left out: ${leftOut.join('; ')}. \`git handoff status --all\` has them.`,
+    hiddenNote(state, 'status --all'),
+    '`git handoff show <ref>` prints an item whole, and `git handoff search --file <path>` what is known about a file.',
+  ];
+  return lines.flatMap((line) => (line ? withProgramName(line, program) : []));
 }
 
 export function briefText(facts: BriefFacts, maxBytes = MAX_BRIEF_BYTES): string {
@@ -222,9 +212,6 @@ export function briefText(facts: BriefFacts, maxBytes = MAX_BRIEF_BYTES): string
     plural(state.actions.length, 'next action'),
   ];
   const headline = `You are on ${nameText(context)}. Open on all branches: ${counts.join(', ')}.`;
-  const opening = ['# Handoff brief', headline, firstStep(facts)].filter(Boolean).join('\n\n');
-  const howToGoOn =
-    '`git handoff show <ref>` prints an item whole, and `git handoff search --file <path>` what is known about a file.';
-  const closing = [hiddenNote(state, 'status --all'), howToGoOn].filter(Boolean).join('\n');
-  return fitSections(opening, sectionsOf(facts), closing, maxBytes);
+  const opening = ['# Handoff brief', headline, ...whatToStartWith(facts)].join('\n\n');
+  return fitSections(opening, sectionsOf(facts), closingLines(facts).join('\n'), maxBytes);
 }

@@ -4,7 +4,7 @@ import { NEWEST_KEPT } from '../journal/condense.js';
 import { closingEventOf, contextEnds } from '../journal/contexts.js';
 import { type Entry, newest } from '../journal/entry.js';
 import type { CondensedJournal } from '../journal/journal.js';
-import { actionsOf, sortIntoLists } from '../journal/state.js';
+import { actionsOf, type Item, sortIntoLists } from '../journal/state.js';
 import { FILES_TITLE, RECENT_TITLE, TITLES } from './sections.js';
 
 const NOTICE = '> Generated from `.handoff/events/';
@@ -13,23 +13,31 @@ const MOST = { contexts: 12, items: 8, actions: 10, files: 12 };
 
 // The helper writes a summary's newlines as they are, so a bullet runs on until its ending.
 const ITEM_BULLET = /^- (?:`[^`\n]+` )?\[[^]*? <!-- handoff-ref: (\S+) -->$/gm;
-const RECENT_BULLET = /^- `([^`\n]+)` \[[^]*? \(`[^`\n]*`\)$/gm;
+const RECENT_BULLET = /^- `([^`\n]+)` \[[^]*? \(`\.handoff[^\n]*`\)$/gm;
 const CONTEXT_BULLET = /^- `([^`\n]+)` \[/gm;
-const FILE_BULLET = /^- `(.*)`$/gm;
+const FILE_BULLET = /^- `([^]*?)`$/gm;
 
 export function isHelperRender(text: string): boolean {
   const lines = splitLines(text).filter((line) => line.trim() !== '');
   return lines[1]?.startsWith(NOTICE) ?? false;
 }
 
+function withLf(text: string): string {
+  return splitLines(text).join('\n');
+}
+
+/** The text before a section and the text after its title. A line of a summary may look like a title, but has no bullets below it. */
+function splitAt(text: string, title: string): [string, string] {
+  const [before = '', ...after] = text.split(new RegExp(`\\n## ${title}\\n+(?=- |$)`));
+  return [before, after.join('\n')];
+}
+
 /** The text before the work, the lists with references, the files, and the recent events. */
 function partsOf(text: string): Record<'contexts' | 'items' | 'files' | 'recent', string> {
-  const [contexts = '', ...afterContexts] = splitLines(text)
-    .join('\n')
-    .split(`\n## ${TITLES.work}\n`);
-  const [items = '', ...afterItems] = afterContexts.join('\n').split(`\n## ${FILES_TITLE}\n`);
-  const [files = '', ...recent] = afterItems.join('\n').split(`\n## ${RECENT_TITLE}\n`);
-  return { contexts, items, files, recent: recent.join('\n') };
+  const [contexts, afterContexts] = splitAt(withLf(text), TITLES.work);
+  const [items, afterItems] = splitAt(afterContexts, FILES_TITLE);
+  const [files, recent] = splitAt(afterItems, RECENT_TITLE);
+  return { contexts, items, files, recent };
 }
 
 /** Text outside any bullet is the only sign of an edit. A context's bullet has no ending, so what follows one counts as part of it. */
@@ -55,15 +63,15 @@ function captured(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].map(([, value = '']) => value);
 }
 
-function agreeAsFarAsBothGo(a: readonly string[], b: readonly string[]): boolean {
-  return a.slice(0, b.length).every((value, index) => value === b[index]);
+function startsWith(list: readonly string[], start: readonly string[]): boolean {
+  return start.every((value, index) => value === list[index]);
 }
 
 /** What the helper would list. It knows no priorities, and a closed context hides its later events too. */
 function helperLists(entries: readonly Entry[]): {
   contexts: Entry[];
   items: Entry[];
-  actionRefs: string[];
+  actions: Item[];
 } {
   const contexts = contextEnds(entries);
   const isHidden = (entry: Entry): boolean => closingEventOf(contexts, entry.context) !== undefined;
@@ -74,10 +82,27 @@ function helperLists(entries: readonly Entry[]): {
   return {
     contexts: newest(latest, MOST.contexts),
     items: [work, decisions, blockers, validations].flatMap((list) => newest(list, MOST.items)),
-    actionRefs: actionsOf(newest(actions, actions.length))
-      .slice(0, MOST.actions)
-      .map(({ ref }) => ref),
+    actions: actionsOf(newest(actions, actions.length)).slice(0, MOST.actions),
   };
+}
+
+function isSameList(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && startsWith(a, b);
+}
+
+function timesOf(entries: readonly Entry[]): string[] {
+  return entries.map(({ ts }) => ts);
+}
+
+/** A condensed journal has only the newest events that name files, and the helper may list older ones after theirs. */
+function filesMatch(listed: readonly string[], entries: readonly Entry[]): boolean {
+  const naming = newest(
+    entries.filter((entry) => entry.files),
+    NEWEST_KEPT,
+  );
+  const names = naming.flatMap((entry) => entry.files ?? []).map((file) => withLf(file.trim()));
+  const files = [...new Set(names)].slice(0, MOST.files);
+  return naming.length < NEWEST_KEPT ? isSameList(listed, files) : startsWith(listed, files);
 }
 
 /** Whether every list is the one that the helper would write for this journal. */
@@ -86,30 +111,18 @@ export function helperRenderMatches(
   { keptEntries, settings }: CondensedJournal,
 ): boolean {
   const parts = partsOf(text);
-  const { contexts, items, actionRefs } = helperLists(keptEntries);
-  const listedTimes = captured(parts.recent, RECENT_BULLET);
+  const { contexts, items, actions } = helperLists(keptEntries);
+  const refs = [...items.map(({ id }) => id), ...actions.map(({ ref }) => ref)];
   // `render --limit` makes this list shorter or longer.
-  const recent = newest(keptEntries, Math.min(settings.recent, listedTimes.length));
-  const withFiles = newest(
-    keptEntries.filter((entry) => entry.files),
-    NEWEST_KEPT,
+  const listedTimes = captured(parts.recent, RECENT_BULLET).slice(0, settings.recent);
+  const recent = newest(keptEntries, listedTimes.length);
+  const whole = withLf(text);
+  const isQuoted = ({ summary }: Entry | Item): boolean => whole.includes(withLf(summary.trim()));
+  return (
+    isSameList(captured(parts.contexts, CONTEXT_BULLET), timesOf(contexts)) &&
+    isSameList(captured(parts.items, ITEM_BULLET), refs) &&
+    filesMatch(captured(parts.files, FILE_BULLET), keptEntries) &&
+    isSameList(listedTimes, timesOf(recent)) &&
+    [...contexts, ...items, ...actions, ...recent].every(isQuoted)
   );
-  const files = [
-    ...new Set(withFiles.flatMap((entry) => entry.files ?? []).map((file) => file.trim())),
-  ].slice(0, MOST.files);
-  const listedFiles = captured(parts.files, FILE_BULLET);
-  const timesOf = (entries: Entry[]): string[] => entries.map(({ ts }) => ts);
-  const whole = splitLines(text).join('\n');
-  const isQuoted = ({ summary }: Entry): boolean =>
-    whole.includes(splitLines(summary.trim()).join('\n'));
-
-  return [
-    captured(parts.contexts, CONTEXT_BULLET).join() === timesOf(contexts).join(),
-    captured(parts.items, ITEM_BULLET).join() ===
-      [...items.map(({ id }) => id), ...actionRefs].join(),
-    listedFiles.length >= files.length && agreeAsFarAsBothGo(files, listedFiles),
-    recent.length === Math.min(settings.recent, listedTimes.length) &&
-      agreeAsFarAsBothGo(timesOf(recent), listedTimes),
-    [...contexts, ...items, ...recent].every(isQuoted),
-  ].every(Boolean);
 }

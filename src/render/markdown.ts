@@ -55,10 +55,15 @@ function nextItem({ actions, work }: State, gravest: Item | undefined): Item | u
   return free.sort((a, b) => a.priority - b.priority)[0];
 }
 
-function overviewLine(label: string, item: Item | undefined, count: string): string {
+function overviewLine(
+  label: string,
+  item: Item | undefined,
+  count: string,
+  otherwise: string,
+): string {
   const text = item
     ? `${priorityLabel(item)}${markdownText(item.summary)} (${count} below)`
-    : 'nothing';
+    : otherwise;
   return `- **${label}:** ${text}`;
 }
 
@@ -76,12 +81,15 @@ function overview(state: State): string {
     ...unfinishedItems(state).filter((item) => item.claim),
     ...work.filter(({ type, claim }) => type !== 'todo' && !claim),
   ];
-  const lines = [
-    overviewLine('Blocked', gravest, countByType(blockers)),
-    overviewLine('Next', nextItem(state, gravest), toDo.filter(Boolean).join(', ')),
-    overviewLine('Under way', underWay[0], plural(underWay.length, 'item')),
-  ];
   const hidden = countHidden(state);
+  const nothing = hidden ? 'nothing on an open branch' : 'nothing';
+  const toDoCount = toDo.filter(Boolean).join(', ');
+  const nothingFree = toDoCount ? `all is held (${toDoCount} below)` : nothing;
+  const lines = [
+    overviewLine('Blocked', gravest, countByType(blockers), nothing),
+    overviewLine('Next', nextItem(state, gravest), toDoCount, nothingFree),
+    overviewLine('Under way', underWay[0], plural(underWay.length, 'item'), nothing),
+  ];
   if (hidden) lines.push(`- **Left on closed branches:** ${hidden}`);
   return lines.join('\n');
 }

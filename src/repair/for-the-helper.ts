@@ -4,7 +4,7 @@ import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { jsonEscape, RAW_BOM, rawLineText, withoutRawBom } from '../core/text.js';
 import { checkEvent } from '../journal/check-event.js';
 import { eventValueOf } from '../journal/parse.js';
-import { valuesForHelper, VERSION_AS_FRACTION } from '../journal/python-helper.js';
+import { hasVersionAsFraction, valuesForHelper } from '../journal/python-helper.js';
 import { replaceFile } from '../repo/files.js';
 import type { LockedRepository } from '../repo/lock.js';
 
@@ -17,7 +17,7 @@ export async function lineForHelper(raw: string): Promise<string> {
     checked.event,
     text,
   );
-  if (VERSION_AS_FRACTION.test(text)) values.push({ path: ['v'], value: 1 });
+  if (hasVersionAsFraction(text)) values.push({ path: ['v'], value: 1 });
   for (const { path, value } of values) {
     const { applyEdits, modify } = await import('jsonc-parser');
     text = applyEdits(text, modify(text, path, value, {}));

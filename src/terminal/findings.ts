@@ -1,6 +1,6 @@
 import { describeProblem, type Finding, placeOf, type Verdict } from '../core/findings.js';
 import { oneLine, plural, shorten } from '../core/text.js';
-import { painterFor, write } from './output.js';
+import { advice, painterFor, write } from './output.js';
 
 const MAX_MESSAGE = 400;
 /** Inherited warnings come back with every commit, so hooks show only the first few. */
@@ -11,7 +11,7 @@ function prefixOf(finding: Finding): string {
 }
 
 function textOf({ message, fix }: Finding): string {
-  return describeProblem({ message: shorten(oneLine(message), MAX_MESSAGE), fix });
+  return advice(describeProblem({ message: shorten(oneLine(message), MAX_MESSAGE), fix }));
 }
 
 /** On stdout the findings are the result and all are shown; on stderr they accompany other work. */
@@ -25,7 +25,9 @@ export function printVerdict(stream: 'stdout' | 'stderr', { errors, warnings }: 
   );
   const more = warnings.length - shown.length;
   if (more > 0)
-    lines.push(paint(`and ${plural(more, 'more warning')}: \`git handoff validate\` lists them`));
+    lines.push(
+      paint(advice(`and ${plural(more, 'more warning')}: \`git handoff validate\` lists them`)),
+    );
   for (const finding of errors)
     lines.push(`${paint(prefixOf(finding), 'red')} ${paint(textOf(finding))}`);
   write(stream, `${lines.join('\n')}\n`);

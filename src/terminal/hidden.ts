@@ -1,7 +1,9 @@
 import { countBy } from '../core/collections.js';
 import { plural } from '../core/text.js';
 import type { Item } from '../journal/state.js';
+import { isWorthCarrying } from '../recording/carry.js';
 import { describeItem } from '../render/plain-text.js';
+import { advice } from './output.js';
 
 /** Of one context everything is named, up to this many. */
 const NAMED_FOR_ONE = 50;
@@ -22,11 +24,12 @@ export function describeHidden(hidden: readonly Item[]): string[] {
     plural(count, type),
   );
   if (rest.length > 0)
-    lines.push(`  and ${rest.join(', ')}: \`git handoff status --hidden\` lists them`);
-  if (hidden.some(({ type }) => type !== 'session_start' && type !== 'plan')) {
     lines.push(
-      `to keep them open: \`git handoff close ${isMany ? '--gone' : contexts[0]} --carry\``,
+      advice(`  and ${rest.join(', ')}: \`git handoff status --all --hidden\` lists them`),
     );
+  if (hidden.some(isWorthCarrying)) {
+    const which = isMany ? '--gone' : contexts[0];
+    lines.push(advice(`to keep them open: \`git handoff close ${which} --carry\``));
   }
   return lines;
 }

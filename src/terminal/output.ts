@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from 'node:fs';
 import picocolors from 'picocolors';
 import { errorCode } from '../core/errors.js';
-import { jsonEscape, withoutControls } from '../core/text.js';
+import { jsonEscape, withoutControls, withProgramName } from '../core/text.js';
 
 type StreamName = 'stdout' | 'stderr';
 export type Style = 'bold' | 'dim' | 'red' | 'yellow';
@@ -18,8 +18,13 @@ export function nameProgram(name: string): void {
   program = name;
 }
 
-function forDisplay(text: string): string {
-  return withoutControls(text).replaceAll('`git handoff ', `\`${program} `);
+export function programName(): string {
+  return program;
+}
+
+/** One of our own messages, with its advice put as the user can run it. */
+export function advice(message: string): string {
+  return withProgramName(message, program);
 }
 
 function isTerminal(name: StreamName): boolean {
@@ -59,15 +64,21 @@ export function write(name: StreamName, text: string): void {
 /** Returns the function that makes one piece of text safe for the stream and, on a terminal without NO_COLOR, styles it. */
 export function painterFor(name: StreamName): (text: string, style?: Style) => string {
   const colors = picocolors.createColors(!process.env.NO_COLOR && isTerminal(name));
-  return (text, style) => (style ? colors[style](forDisplay(text)) : forDisplay(text));
+  return (text, style) => (style ? colors[style](withoutControls(text)) : withoutControls(text));
 }
 
 function writeLines(name: StreamName, lines: readonly string[]): void {
-  if (lines.length > 0) write(name, `${forDisplay(lines.join('\n'))}\n`);
+  if (lines.length > 0) write(name, `${withoutControls(lines.join('\n'))}\n`);
 }
 
+/** Our own messages. */
 export function print(lines: string | readonly string[]): void {
-  writeLines('stdout', typeof lines === 'string' ? [lines] : lines);
+  writeLines('stdout', [lines].flat().map(advice));
+}
+
+/** Lines that quote the journal, whose words must stay as they were written. */
+export function printQuoted(lines: readonly string[]): void {
+  writeLines('stdout', lines);
 }
 
 /** JSON text, with the controls that JSON allows in strings escaped too. */
@@ -84,8 +95,13 @@ export function printJson(value: unknown): void {
   printJsonLines([JSON.stringify(value)]);
 }
 
+/** Indented lines quote the journal, and stay as they are. */
 export function note(message: string): void {
-  writeLines('stderr', [`handoff-hooks: ${message}`]);
+  const lines = `handoff-hooks: ${message}`.split('\n');
+  writeLines(
+    'stderr',
+    lines.map((line) => (line.startsWith('  ') ? line : advice(line))),
+  );
 }
 
 /** Shown only on a terminal, and only once the work has taken a while. */
