@@ -1,12 +1,15 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import fc from 'fast-check';
-import { refsIn } from './support/checkout.ts';
-import { event, journals, linesOf, runs } from './support/events.ts';
+import { scanFolder, versionOf } from '../src/repo/folder-scan.ts';
+import { PROJECT, refsIn } from './support/checkout.ts';
+import { event, journals, journalsWithClaims, linesOf, runs } from './support/events.ts';
 import { describe } from './support/suite.ts';
 
-const { readJournal, render } = await import('../dist/index.cjs');
+const { readJournal, reduce, render, status } = await import('../dist/index.cjs');
 const FIXED_TIME = new Date('2026-01-01');
 
 function lay(repo, events, pathOf) {
@@ -125,6 +128,42 @@ describe('the cache', {
     repo.replace('.handoff/events/2025-09/x.jsonl', '"a9"', '"z9"');
     repo.write('.handoff/events/2025-00/new.jsonl', linesOf([event('added')]));
     assert.deepEqual(refsIn(repo.cli('render', '--stdout')).slice(0, 2), ['added', 'z9']);
+  },
+
+  async 'the second thread is in the build, and gives the versions that the first would'(sandbox) {
+    const folders = ['a', 'b'].map((name) => sandbox.home.path(name));
+    // An empty folder and one with only a subfolder have versions that no clock affects.
+    sandbox.home.sh('mkdir -p a b/inner');
+    const { port1, port2: port } = new MessageChannel();
+    const worker = new Worker(join(PROJECT, 'dist/scan-thread.cjs'), {
+      workerData: { folders, port },
+      transferList: [port],
+    });
+    await once(worker, 'exit');
+    assert.deepEqual(
+      folders.map(() => receiveMessageOnPort(port1)?.message),
+      folders.map((folder) => [folder, versionOf(scanFolder(folder))]),
+    );
+    assert.ok(sandbox.installed().has('.git/handoff-hooks/dist/scan-thread.cjs'));
+  },
+
+  async 'the condensed journal has the state of the complete one, with claims and priorities'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    repo.write('.handoff/config.json', '{"version": 1, "max_recent_events_in_markdown": 1}');
+    await fc.assert(
+      fc.asyncProperty(journalsWithClaims(140), async (events) => {
+        lay(repo, events, byMonth);
+        const complete = await readJournal(repo.folder);
+        const expected = reduce(complete);
+        // At this time no claim is old yet.
+        const condensed = await status(repo.folder, {}, { now: () => FIXED_TIME });
+        for (const list of Object.keys(expected)) assert.deepEqual(condensed[list], expected[list]);
+        assert.equal(repo.cli('render', '--stdout'), render(complete));
+      }),
+      { ...runs(40), endOnFailure: true },
+    );
   },
 
   'a damaged code cache is made anew'(sandbox) {

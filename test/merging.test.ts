@@ -230,8 +230,9 @@ describe('merging', {
     repo.switch('feature');
     repo.record('fix', { type: 'validation', resolves: ['f1'] });
     repo.switch('main');
-    repo.git('cherry-pick', '--no-commit', 'feature');
-    repo.commit().exits(0, /warning: unknown reference f1/);
+    const pick = repo.tryGit('cherry-pick', '--no-commit', 'feature').exits(0);
+    const output = pick.output + repo.commit().output;
+    assert.equal(output.match(/warning: unknown reference f1/g)?.length, 1);
     repo.record('later');
     repo.assertSettled();
   },

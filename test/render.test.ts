@@ -6,7 +6,6 @@ import { isFresh, originOf } from '../src/render/freshness.ts';
 import { handoffMarkdown } from '../src/render/markdown.ts';
 import { refsIn } from './support/checkout.ts';
 import { event, runs } from './support/events.ts';
-import { helperRender } from './support/helper-render.ts';
 import { journalOf } from './support/pure.ts';
 import { describe } from './support/suite.ts';
 
@@ -136,19 +135,22 @@ describe('HANDOFF.md', {
     ]);
   },
 
-  "the Python helper's render is fresh while its recent events and blockers match"() {
-    const events = Array.from({ length: 25 }, (_, index) => event(`b${index}`));
-    const text = helperRender(events);
-    assert.ok(isFresh(text, journalOf(events)));
-    assert.ok(!isFresh(text, journalOf([...events, event('newer', { type: 'change' })])));
-    assert.ok(
-      !isFresh(
-        text,
-        journalOf([
-          ...events,
-          event('older', { type: 'change', ts: '2020-01-01T00:00:00Z', resolves: ['b24'] }),
-        ]),
-      ),
-    );
+  'the overview never says that nothing is open when work is held or hidden'() {
+    const held = [
+      event('job', { type: 'todo' }),
+      event('mine', { type: 'status', claim: { takes: 'job' } }),
+    ];
+    assert.match(handoffMarkdown(journalOf(held)), /Next:\*\* all is held \(1 todo below\)/);
+    const hidden = [
+      event('left', { git: { branch: 'x' } }),
+      event('close', { type: 'status', git: { branch: 'x' }, context_status: 'closed' }),
+    ];
+    assert.match(handoffMarkdown(journalOf(hidden)), /Blocked:\*\* nothing on an open branch/);
+  },
+
+  'code in backticks reads as code, and colour codes are dropped'() {
+    const summary = 'Call `put_chunk(<id>)` \u001b[31mnow\u001b[0m';
+    const markdown = handoffMarkdown(journalOf([event('a', { summary })]));
+    assert.ok(markdown.includes('Call `put_chunk(<id>)` now'));
   },
 });

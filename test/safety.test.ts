@@ -2,15 +2,13 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execaSync } from 'execa';
 import fc from 'fast-check';
 import { batchOf, CLI, HISTORY } from './support/checkout.ts';
 import { runs } from './support/events.ts';
-import { setupOf } from './support/machine.ts';
+import { CAN_MOUNT, setupOf } from './support/machine.ts';
 import { describe, onlyIf } from './support/suite.ts';
 
 const [KILLS, WRITERS, EVENTS_EACH] = process.env.STRESS ? [200, 16, 50] : [12, 8, 4];
-const CAN_MOUNT = !execaSync('unshare', ['--mount', 'true'], { reject: false }).failed;
 const addArguments = (summary) => [
   CLI,
   'add',

@@ -24,6 +24,10 @@ export function refsIn(markdown) {
   return [...markdown.matchAll(/<!-- handoff-ref: (\S+) -->/g)].map((match) => match[1]);
 }
 
+export function summariesOf(items) {
+  return items.map(({ summary }) => summary);
+}
+
 /** A command's outcome, to be asserted on. */
 export class Outcome {
   constructor({ exitCode, stdout, stderr, command }) {
@@ -94,6 +98,9 @@ export class Checkout {
   }
   add(type, summary, ...flags) {
     return JSON.parse(this.tryAdd(type, summary, '--json', ...flags).exits(0).stdout);
+  }
+  json(...args) {
+    return JSON.parse(this.cli(...args, '--json'));
   }
   status(...flags) {
     return JSON.parse(this.cli('status', '--json', ...flags));

@@ -79,6 +79,31 @@ export function journals(maxLength) {
   );
 }
 
+const claimDraft = fc.record({
+  priority: rarely(fc.integer({ min: 0, max: 4 }), 3),
+  takes: rarely(fc.nat(), 4),
+  ends: rarely(fc.nat(), 6),
+  worktree: fc.constantFrom('main', 'side'),
+});
+
+/** Like `journals`, with priorities, and with events that take an item, end another's claim, or do both. */
+export function journalsWithClaims(maxLength) {
+  const drafts = fc.array(claimDraft, { minLength: maxLength, maxLength });
+  return fc.tuple(journals(maxLength), drafts).map(([events, extras]) => {
+    const claimers = events.filter((_, index) => extras[index].takes !== undefined);
+    return events.map((each, index) => {
+      const { priority, takes, ends, worktree } = extras[index];
+      const item = events[takes % events.length];
+      const ended = claimers[ends % claimers.length];
+      const claim = {
+        takes: item?.next_actions ? `${item.id}#next:1` : item?.id,
+        ends: ended && [ended.id],
+      };
+      return { ...each, git: { ...each.git, worktree }, priority, claim };
+    });
+  });
+}
+
 /** Fixed seeds keep the suite repeatable; SEED tries others. */
 export function runs(numRuns) {
   return { numRuns, seed: Number(process.env.SEED ?? 1) };

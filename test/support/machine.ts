@@ -6,6 +6,8 @@ const [, major, minor] = /(\d+)\.(\d+)/.exec(execaSync('git', ['--version']).std
 export const gitIsAtLeast = (wanted) => Number(major) > 2 || Number(minor) >= wanted;
 export const GIT_RUNS_CONFIG_HOOKS = gitIsAtLeast(54);
 
+export const CAN_MOUNT = !execaSync('unshare', ['--mount', 'true'], { reject: false }).failed;
+
 /** A PATH with what a GUI would have: git and the base tools, and no Node. `links` adds or replaces programs. */
 export function barePath(home, links = {}) {
   const folder = home.path(`path-${Object.keys(links).join('-')}`);
