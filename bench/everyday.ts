@@ -1,6 +1,9 @@
 import { CLI } from '../test/support/checkout.ts';
 import { SHAPES } from './generate.ts';
 import {
+  atEachSize,
+  baselines,
+  cellsOf,
   mapValues,
   medians,
   printTable,
@@ -21,7 +24,7 @@ function round(repo, index) {
   };
   const added = (measure) => -measure(plain) + measure(repo);
   const journalCommit = commitAfter(() => repo.add('change', 'timed'));
-  const figures = { N: timeNode(repo, script('nothing')), F: timeNode(repo, script('read-all')) };
+  const figures = baselines(repo);
   figures['`add`'] = timeCli(
     repo,
     'add',
@@ -64,27 +67,11 @@ function round(repo, index) {
 }
 
 function column(events, shape) {
-  const figures = withJournal(events, shape, (repo) =>
-    medians(events > 10_000 ? 3 : 9, (index) => round(repo, index)),
-  );
-  const unit = events < 1000 ? 'N' : 'F';
-  return mapValues(
-    figures,
-    (ms, name) =>
-      `${ms.toFixed(0)} ms${name.length > 1 ? ` (${(ms / figures[unit]).toFixed(2)} ${unit})` : ''}`,
-  );
+  return withJournal(events, shape, (repo) => cellsOf(events, (index) => round(repo, index)));
 }
 
 export function everyday() {
-  printTable(
-    'Everyday work',
-    Object.fromEntries(
-      [100, 10_000, 100_000].map((events) => [
-        `${events.toLocaleString('en')} events`,
-        column(events, 'team'),
-      ]),
-    ),
-  );
+  atEachSize('Everyday work', (events) => column(events, 'team'));
 }
 
 export function shapes() {

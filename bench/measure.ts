@@ -8,19 +8,27 @@ export const SEED = Number(process.env.SEED ?? 1);
 export const script = (name) => fileURLToPath(new URL(`scripts/${name}.cjs`, import.meta.url));
 
 /** The milliseconds that a program takes. It is started bare, since execa's own cost would flatter every ratio. */
-export function time(repo, program, ...args) {
+function timeWithInput(repo, program, args, input) {
   const start = performance.now();
   const { status, stderr } = spawnSync(program, args, {
     cwd: repo.folder,
     env: repo.env,
+    input,
     maxBuffer: 2 ** 30,
   });
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} exited ${status}: ${stderr}`);
   return performance.now() - start;
 }
 
+export const time = (repo, program, ...args) => timeWithInput(repo, program, args);
+export const timeShell = (repo, command, input) =>
+  timeWithInput(repo, 'sh', ['-c', command], input);
 export const timeNode = (repo, ...args) => time(repo, process.execPath, ...args);
 export const timeCli = (repo, ...args) => timeNode(repo, CLI, ...args);
+
+export function baselines(repo) {
+  return { N: timeNode(repo, script('nothing')), F: timeNode(repo, script('read-all')) };
+}
 
 /** The same checkout as it would be without the product. */
 export function withoutProduct(repo) {
@@ -73,6 +81,25 @@ export function printTable(title, columns) {
     ...names.map((name) => [name, ...Object.values(columns).map((cells) => cells[name])]),
   ];
   console.log(`\n### ${title}\n\n${rows.map((row) => `| ${row.join(' | ')} |`).join('\n')}`);
+}
+
+/** The medians of `round` as cells, each also in units of N for a small journal and of F for a large one. */
+export function cellsOf(events, round) {
+  const figures = medians(events > 10_000 ? 3 : 9, round);
+  const unit = events < 1000 ? 'N' : 'F';
+  return mapValues(figures, (ms, name) => {
+    const isBaseline = name === 'N' || name === 'F';
+    return `${ms.toFixed(0)} ms${isBaseline ? '' : ` (${(ms / figures[unit]).toFixed(2)} ${unit})`}`;
+  });
+}
+
+/** Prints a table with a column for each size of journal. */
+export function atEachSize(title, columnAt) {
+  const columns = [100, 10_000, 100_000].map((events) => [
+    `${events.toLocaleString('en')} events`,
+    columnAt(events),
+  ]);
+  printTable(title, Object.fromEntries(columns));
 }
 
 export function mapValues(object, map) {

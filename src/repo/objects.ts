@@ -21,8 +21,9 @@ export class ObjectReader {
   private failure: Error | undefined;
   private readonly unsent: string[] = [];
   private readonly underWay = new Map<string, Promise<GitObject | undefined>>();
-  /** In the order in which git will answer. The first `answered` are done. */
-  private requests: Request[] = [];
+  /** In the order in which git will answer. One that is answered goes, and with it the hold on its bytes. */
+  private readonly requests = new Map<number, Request>();
+  private asked = 0;
   private answered = 0;
 
   constructor(
@@ -37,7 +38,9 @@ export class ObjectReader {
       // Reads that are asked for together go out in one write.
       if (this.unsent.length === 0) process.nextTick(() => void this.send());
       this.unsent.push(name);
-      return new Promise((resolve, reject) => void this.requests.push({ name, resolve, reject }));
+      return new Promise(
+        (resolve, reject) => void this.requests.set(this.asked++, { name, resolve, reject }),
+      );
     });
   }
 
@@ -70,19 +73,16 @@ export class ObjectReader {
   }
 
   private answer(object: GitObject | undefined): void {
-    const request = this.requests[this.answered];
+    const request = this.requests.get(this.answered);
     if (!request) return;
     this.underWay.delete(request.name);
     request.resolve(object);
-    this.answered++;
-    if (this.answered === this.requests.length) {
-      this.requests = [];
-      this.answered = 0;
-    }
+    this.requests.delete(this.answered++);
   }
 
   private fail(error: Error): void {
     this.failure ??= error;
-    for (const request of this.requests.splice(this.answered)) request.reject(this.failure);
+    for (const request of this.requests.values()) request.reject(this.failure);
+    this.requests.clear();
   }
 }
