@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The folders of src/, from the bottom up. Each may import only from those on earlier rows and from itself. */
-const PURE_LAYERS = [['core'], ['journal', 'history', 'secrets'], ['render', 'merge']];
+const PURE_LAYERS = [['core'], ['journal', 'history', 'secrets'], ['render', 'merge', 'report']];
 const LAYERS = [
   ...PURE_LAYERS,
   ['repo'],
@@ -52,12 +52,12 @@ const HARD_TO_READ = [
 export default [
   { ignores: ['dist', '.generated', '**/node_modules'] },
   js.configs.recommended,
-  { files: ['**/*.{js,cjs,ts}'], languageOptions: { globals: globals.node } },
-  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
+  { files: ['**/*.{js,cjs,mjs,ts}'], languageOptions: { globals: globals.node } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.{ts,tsx}'] })),
   // Nothing type-checks these, so the linter must find undefined names.
   { files: ['test/**/*.ts', 'bench/**/*.ts'], rules: { 'no-undef': 'error' } },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],

@@ -64,6 +64,7 @@ export const install = inFolder(operations.install);
 export const log = inFolder(operations.log);
 export const renderHandoff = inFolder(operations.renderHandoff);
 export const repair = inFolder<[], operations.RepairResult>(operations.repair);
+export const report = inFolder(operations.report);
 export const search = inFolder(operations.search);
 export const show = inFolder(operations.show);
 export const status = inFolder(operations.status);

@@ -22,6 +22,7 @@ const COMMANDS: Lazy<Command> = new Map([
   ['search', () => import('./commands/search.js')],
   ['claim', () => import('./commands/claim.js')],
   ['tail', () => import('./commands/tail.js')],
+  ['report', () => import('./commands/report.js')],
   ['diff', () => import('./commands/diff.js')],
   ['render', () => import('./commands/render.js')],
   ['validate', () => import('./commands/validate.js')],

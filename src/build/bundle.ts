@@ -16,6 +16,7 @@ import { hashOf } from '../core/hash.js';
 import { jsonEscape } from '../core/text.js';
 import { EVENT_SCHEMA } from '../journal/schema.js';
 import { licenceNotices } from './notices.js';
+import { REPORT_PAGE } from './report-page.js';
 import { hookTableForShell } from './shell-table.js';
 
 /** Large and rarely needed, so each is a bundle of its own: by the import that loads it, its file and its entry point. */
@@ -28,6 +29,7 @@ const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
   'simple-git': ['simple-git', 'simple-git'],
   './secretlint.js': ['secretlint', 'src/secrets/secretlint.ts'],
   '../journal/compile-schema.js': ['ajv', 'src/journal/compile-schema.ts'],
+  '../report/index.js': ['report', 'src/report/index.ts'],
 };
 
 const leaveOutOnDemandParts: Plugin = {
@@ -100,6 +102,7 @@ const results = await Promise.all([
     entryPoints: Object.fromEntries(Object.values(LOADED_ON_DEMAND)),
     alias: { '@secretlint/profiler': './src/build/stand-in-profiler.ts' },
   }),
+  build(REPORT_PAGE),
 ]);
 // esbuild leaves other characters in regular expressions, and a single one doubles the time to load the file.
 writeFileSync(

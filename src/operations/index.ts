@@ -11,6 +11,7 @@ export * from './install.js';
 export * from './log.js';
 export * from './render.js';
 export * from './repair.js';
+export * from './report.js';
 export * from './status.js';
 export * from './sync.js';
 export * from './tail.js';
