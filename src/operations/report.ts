@@ -92,7 +92,9 @@ export async function report(repo: Repository, { out }: ReportOptions = {}): Pro
 
   const findings = faultsOf(view.journal);
   function noteUnreadable(error: unknown): never[] {
-    findings.push(unreadableFinding(error));
+    const finding = unreadableFinding(error);
+    // The error about the history's encoding has the line in its path.
+    findings.push({ ...finding, path: finding.path.replace(/:1$/, '') });
     return [];
   }
   const sources = {

@@ -29,18 +29,24 @@ export interface Sources {
   events: ReadonlyMap<string, JournalEvent>;
   archivedEvents: number;
   /** Oldest first. A line of another shape has no time. */
-  history: readonly { time: string | null; tag: string | null; outcome: string | null }[];
+  history: readonly {
+    time: string | null;
+    tag: string | null;
+    outcome: string | null;
+    line: string;
+  }[];
   changes: readonly Change[];
   faults: readonly Finding[];
 }
 
 /** Newest first. A line's time has no zone, so it is read as this machine's. */
-function transitionsOf({ history }: Sources): Transition[] {
+function transitionsOf({ history }: Sources): (Transition & { line: string })[] {
   return history
-    .map(({ time, tag, outcome }) => ({
-      time: Date.parse(time?.replace(' ', 'T') ?? ''),
+    .map(({ time, tag, outcome, line }) => ({
+      time: time ? Date.parse(time.replace(' ', 'T')) : NaN,
       tag: tag ?? '',
       outcome: outcome ?? '',
+      line,
     }))
     .filter(({ time }) => !Number.isNaN(time))
     .reverse();
@@ -57,11 +63,11 @@ export function otherTexts(sources: Sources): string[] {
   const names = new Set([sources.title, sources.context, ...outline.contexts.keys()]);
   for (const { agent = '' } of outline.entries) names.add(agent);
   const answers = listedItems(outline, USUAL_LIMITS).flatMap((item) => item.resolvedOn ?? []);
-  const transitions = transitionsOf(sources).slice(0, USUAL_LIMITS.recent);
+  const history = transitionsOf(sources).slice(0, USUAL_LIMITS.recent);
   const texts = [
     ...names,
     ...answers,
-    ...transitions.map(({ tag, outcome }) => `${tag} ${withoutEscapes(outcome)}`),
+    ...history.flatMap(({ line }) => [line, withoutEscapes(line)]),
     ...changes.flatMap((change) => [change.name, change.package ?? '', change.nextTask ?? '']),
     ...faults.slice(0, USUAL_LIMITS.list).flatMap(({ path, message }) => [path, message]),
   ];

@@ -18,10 +18,12 @@ export function alteredForms(text: string): string[] {
   return isPlainAscii(text) ? [] : [visibleLines(text)];
 }
 
-/** A key block that was found in an event's line may run over several of its fields. */
-function withPieces(secret: string): string[] {
+/** The ways in which a secret can turn up in the page's texts. */
+function formsOf(secret: string): string[] {
+  // A key block that was found in an event's line may run over several of its fields.
   const pieces = secret.split(BETWEEN_FIELDS).filter(({ length }) => length >= SHORTEST_PIECE);
-  return [secret, ...pieces];
+  // Types, tags and file names are read in lower case.
+  return [secret, secret.toLowerCase(), ...pieces];
 }
 
 export class SafeText {
@@ -29,7 +31,7 @@ export class SafeText {
 
   constructor(secrets: readonly string[]) {
     // The longest first, since one secret may hold another.
-    this.secrets = [...new Set(secrets.flatMap(withPieces))].sort((a, b) => b.length - a.length);
+    this.secrets = [...new Set(secrets.flatMap(formsOf))].sort((a, b) => b.length - a.length);
   }
 
   /** A summary, or any other text of one line. */

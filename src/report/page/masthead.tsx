@@ -28,7 +28,7 @@ export function Masthead(): VNode {
         </h1>
         <p class="meta">
           <span>
-            Written {moment(report.writtenAt)} on <BranchName name={report.context} />
+            Written {moment(report.writtenAt)} (<BranchName name={report.context} />)
           </span>
           <span>
             {count(report.events.total, 'event')} from{' '}

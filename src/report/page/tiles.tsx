@@ -13,10 +13,14 @@ interface TileProps {
 
 function Tile({ section, title, tone, notes }: TileProps): VNode {
   const total = totalOf(section);
+  // A narrow tile breaks the line between notes, and not within one.
+  const unbroken = notes
+    .filter((note) => note !== false)
+    .map((note) => note.replaceAll(' ', '\u00a0'));
   return (
     <a class="tile" href={`#${section}`} data-tone={total > 0 ? tone : undefined}>
       <strong>{number(total)}</strong> <span class="name">{title}</span>{' '}
-      <span class="detail">{notes.filter(Boolean).join(' · ') || 'none'}</span>
+      <span class="detail">{unbroken.join(' · ') || 'none'}</span>
     </a>
   );
 }

@@ -9,6 +9,11 @@ export interface Scale {
 
 const TICKS = 4;
 const HOUR_AND_MINUTE = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
+const WEEKDAY_AND_TIME = new Intl.DateTimeFormat('en-GB', {
+  weekday: 'short',
+  hour: '2-digit',
+  minute: '2-digit',
+});
 const DAY_AND_MONTH = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' });
 const MONTH_AND_YEAR = new Intl.DateTimeFormat('en-GB', { month: 'short', year: 'numeric' });
 
@@ -36,6 +41,7 @@ export function placeOf(scale: Scale, start: number, end?: number): Record<strin
 
 function tickFormat(length: number): Intl.DateTimeFormat {
   if (length < DAY) return HOUR_AND_MINUTE;
+  if (length < TICKS * DAY) return WEEKDAY_AND_TIME;
   return length < 300 * DAY ? DAY_AND_MONTH : MONTH_AND_YEAR;
 }
 
