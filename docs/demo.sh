@@ -1,7 +1,9 @@
 #!/bin/sh
 # The main job in a temporary repository: two branches change the journal, and the merge needs no hand.
 set -eu
-cli="$(cd "$(dirname "$0")/.." && pwd)/dist/cli.cjs"
+# Then the report for a team's journal.
+project=$(cd "$(dirname "$0")/.." && pwd)
+cli=$project/dist/cli.cjs
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -12,7 +14,8 @@ step() { printf '\n== %s\n' "$1"; }
 commit() { git add --all && git commit --quiet --message "$1"; }
 
 step "Install once"
-git init --quiet --initial-branch=main
+git init --quiet --initial-branch=main merging
+cd merging
 node "$cli" install
 commit "Install handoff-hooks"
 
@@ -31,3 +34,11 @@ git merge login
 
 step "HANDOFF.md in the merge commit"
 git show HEAD:HANDOFF.md
+
+step "Three agents work for three weeks in another repository; open its report in a browser"
+git init --quiet --initial-branch=main "$folder/checkout-service"
+cd "$folder/checkout-service"
+node "$cli" install >/dev/null
+commit "Install handoff-hooks"
+node "$project/docs/demo-team.mjs"
+git handoff report --out "$project/.generated/demo-report.html"
