@@ -164,6 +164,19 @@ describe('report', {
     assert.deepEqual([shown[0], shown.length < total, total], ['e0', true, 201]);
   },
 
+  'sees what is added after an earlier report, in any month'(sandbox) {
+    const repo = sandbox.installed();
+    writeReport(repo);
+    repo.event('second', { path: batchOf('first') });
+    repo.event('fix', {
+      path: '.handoff/events/2026-04/a.jsonl',
+      type: 'change',
+      resolves: ['first'],
+    });
+    const { sections, items } = dataIn(writeReport(repo));
+    assert.deepEqual([sections.blocked.shown, items.at(-1).closedBy], [['second'], 'fix']);
+  },
+
   'counts what is archived'(sandbox) {
     const repo = sandbox.installed();
     repo.event('old', { path: '.handoff/archive/2026-01/a.jsonl', status: 'done' });

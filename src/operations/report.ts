@@ -23,6 +23,7 @@ import { openFolder } from '../store/lookup.js';
 import { unreadableFinding } from '../store/read-config.js';
 import { assembleJournal, openJournal } from '../store/read-journal.js';
 import { storedLines } from '../store/stored-lines.js';
+import { withWholeDigests } from '../store/whole-digests.js';
 import { history } from './history.js';
 
 export interface ReportOptions {
@@ -43,10 +44,9 @@ export interface Report {
 async function readWholeView(repo: Repository): Promise<JournalView> {
   const finishElsewhere = await beginReadingElsewhere(repo);
   const opened = await openJournal(repo, await workingSnapshot(repo), { needsAllEntries: true });
-  const wholeFolders = new Set(opened.digests.map(({ folder }) => folder));
   const [elsewhere, journal] = await Promise.all([
     finishElsewhere(),
-    assembleJournal(opened, { wholeFolders }),
+    withWholeDigests(opened).then((whole) => assembleJournal(whole)),
   ]);
   return viewOf(opened, journal, elsewhere);
 }
