@@ -72,6 +72,17 @@ async function runCommand(
   return (await load()).default.execute(repo, name, args);
 }
 
+async function runWithoutInstall(
+  repo: Repository,
+  name: string,
+  args: readonly string[],
+): Promise<number> {
+  const exitCode = await runCommand(repo, name, args);
+  const { noteMissingInstall } = await import('./commands/install-notice.js');
+  noteMissingInstall(repo, args);
+  return exitCode;
+}
+
 async function dispatch(
   repo: Repository,
   [name = '', ...args]: readonly string[],
@@ -85,6 +96,8 @@ async function dispatch(
     return 0;
   }
   if (name === 'help' && args[0]) return runCommand(repo, args[0], ['--help']);
+  if (!isInstalled && (name === 'add' || name === 'status'))
+    return runWithoutInstall(repo, name, args);
   if (!['', 'help', '--help', '-h'].includes(name)) return runCommand(repo, name, args);
   await printOverview();
   return name === '' ? 2 : 0;

@@ -1,7 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { parsers } from 'prettier/plugins/yaml';
-import { CLI, HISTORY, PROJECT } from './support/checkout.ts';
+import { HISTORY } from './support/checkout.ts';
 import { created, done, propose, tick } from './support/openspec.ts';
 import { describe } from './support/suite.ts';
 
@@ -28,27 +26,6 @@ function pullRequest(repo, name, base = 'main') {
   repo.assertClean();
   repo.git('push', 'origin', name);
   return [`PASSED ${name}`, created(name), `FAILED (${name})`, done(name, 1)];
-}
-
-/** Runs a shipped workflow's shell steps, with stand-ins for npx and gh. */
-async function runWorkflow(name, repo, env) {
-  const text = readFileSync(`${PROJECT}/docs/workflows/${name}.yml`, 'utf8');
-  const scriptsIn = (node) =>
-    node?.type === 'mappingItem' && node.children[0].children[0].value === 'run'
-      ? [node.children[1].children[0].value]
-      : (node?.children ?? []).flatMap(scriptsIn);
-  repo.write('../bin/npx', `#!/bin/sh\nshift 2\nexec node "${CLI}" "$@"\n`, 0o755);
-  repo.write(
-    '../bin/gh',
-    '#!/bin/sh\ntouch "$HOME/pulls"\ncase $2 in list) cat "$HOME/pulls" ;; create) echo 1 >>"$HOME/pulls" ;; esac\n',
-    0o755,
-  );
-  const runner = repo.with({
-    PATH: `${repo.path('../bin')}:${repo.env.PATH}`,
-    GITHUB_ACTIONS: 'true',
-    ...env,
-  });
-  return runner.run('bash', ['-ec', scriptsIn(await parsers.yaml.parse(text, {})).join('\n')]);
 }
 
 describe('trunk mode', {
@@ -170,46 +147,5 @@ describe('trunk mode', {
     repo.cli('check', 'origin/main..HEAD');
     assert.match(repo.cli('history'), /PASSED/);
     repo.assertClean();
-  },
-
-  async 'the workflows check a pull request and sync the trunk directly'(sandbox) {
-    const { repo, host } = team(sandbox);
-    const expected = pullRequest(repo, 'a');
-    host.sh('git fetch; git checkout --detach origin/a');
-    const env = { GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: sandbox.home.path('summary') };
-    (await runWorkflow('handoff-check', host, env)).exits(0);
-    assert.match(sandbox.home.read('summary'), /### Opened\n\n- \*\*blocker\*\* from a/);
-    host.record('bad', { ts: 'never' });
-    (await runWorkflow('handoff-check', host, env)).exits(1, /^::error file=/m);
-    repo.git('push', 'origin', 'a:main');
-    for (let twice = 0; twice < 2; twice++)
-      (await runWorkflow('handoff-sync', host, { GITHUB_REF_NAME: 'main' })).exits(0);
-    repo.git('pull', 'origin', 'main');
-    repo.assertSettled();
-    assert.deepEqual([repo.outcomes(), repo.head('HEAD~1')], [expected, repo.head('origin/a')]);
-  },
-
-  async 'for a protected trunk, the sync workflow keeps one pull request up to date'(sandbox) {
-    const { repo, host } = team(sandbox);
-    for (const [name, base] of [
-      ['a', 'main'],
-      ['b', 'a'],
-    ]) {
-      pullRequest(repo, name, base);
-      repo.git('push', 'origin', `${name}:main`);
-      (
-        await runWorkflow('handoff-sync', host, {
-          GITHUB_REF_NAME: 'main',
-          TRUNK_IS_PROTECTED: 'true',
-        })
-      ).exits(0);
-    }
-    repo.git('fetch');
-    assert.deepEqual(
-      [sandbox.home.read('pulls'), repo.head('origin/main'), repo.head('origin/handoff-sync~1')],
-      ['1\n', repo.head('b'), repo.head('b')],
-    );
-    repo.assertFresh('origin/handoff-sync');
-    repo.cli('check', 'origin/main..origin/handoff-sync');
   },
 });

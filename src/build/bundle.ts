@@ -1,6 +1,7 @@
 // `npm run build`: bundles everything that runs, so the package has no dependencies and its runtime can be copied into a git directory.
 import {
   chmodSync,
+  cpSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -28,6 +29,7 @@ const LOADED_ON_DEMAND: Record<string, [file: string, entry: string]> = {
   'jsonc-morph': ['jsonc-morph', 'jsonc-morph'],
   '@decimalturn/toml-patch': ['toml-patch', '@decimalturn/toml-patch'],
   '../mcp/server.js': ['mcp', 'src/mcp/server.ts'],
+  nanotar: ['nanotar', 'nanotar'],
   picomatch: ['picomatch', 'picomatch'],
   'simple-git': ['simple-git', 'simple-git'],
   './secretlint.js': ['secretlint', 'src/secrets/secretlint.ts'],
@@ -114,6 +116,7 @@ writeFileSync(
   readFileSync('dist/main.cjs', 'utf8').replace(/[\u0080-\uffff]/g, jsonEscape),
 );
 chmodSync('dist/cli.cjs', 0o755);
+cpSync('src/install/github/templates', 'dist', { recursive: true });
 writeFileSync('dist/hook-table.sh', hookTableForShell());
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',

@@ -16,10 +16,14 @@ export function planEssentials(repo: Repository, { config }: GitSetup): Step[] {
 }
 
 /** The ways by which git and the user get to the runtime. A hook may well run while one of them is missing. */
-export function planCallers(repo: Repository, setup: GitSetup): Step[] {
+export function planCallers(
+  repo: Repository,
+  setup: GitSetup,
+  { remembersLocal = true } = {},
+): Step[] {
   const { config, folder, localOnly } = setup;
   const steps = [...config.planAlias(), ...config.planHooks()];
-  if (localOnly) steps.push(...config.planLocalOnly());
+  if (localOnly && remembersLocal) steps.push(...config.planLocalOnly());
   if (mayWriteTo(folder, setup)) steps.push(...planShims(repo, folder));
   if (config.runsConfigHooks) steps.push(...planLefthookRemoval(repo));
   else if (folder.kind === 'private') steps.push(...planLefthook(repo, folder.path));

@@ -37,13 +37,18 @@ function runtimeFiles(root: string): string[] {
   return FOLDERS.flatMap((folder) => runtimeFilesIn(root, folder));
 }
 
+/** The running program's files, by their paths in the package. */
+export function runtimeContents(): Map<string, Buffer> {
+  const paths = [...runtimeFiles(PACKAGE_ROOT), ATTRIBUTES_EXAMPLE];
+  return new Map(paths.map((path) => [path, readFileSync(join(PACKAGE_ROOT, path))]));
+}
+
 export function planRuntime(repo: Repository): Step[] {
   const home = runtimeFolder(repo);
   const contents = new Map<string, Buffer | string | undefined>();
   // Files of another version go, unless this one has them too.
   for (const path of runtimeFiles(home)) contents.set(path, undefined);
-  for (const path of [...runtimeFiles(PACKAGE_ROOT), ATTRIBUTES_EXAMPLE])
-    contents.set(path, readFileSync(join(PACKAGE_ROOT, path)));
+  for (const [path, content] of runtimeContents()) contents.set(path, content);
   for (const hook of HOOKS)
     contents.set(`${SHIMS_FOLDER}/${hook}`, `${shimText({ hook, role: 'call' })}\n`);
   const steps = [...contents].flatMap(([path, content]) =>

@@ -1,6 +1,7 @@
 import { gapsInCover, manualInstructions } from '../install/advice.js';
 import { diagnoseAgents } from '../install/agents/plan.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
+import { notesOnWorkflows } from '../install/github/diagnose.js';
 import { dependsOnHusky, worktreesWithoutHusky } from '../install/husky.js';
 import { isNodeRecorded, planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials } from '../install/plan.js';
@@ -52,6 +53,7 @@ async function diagnose(repo: Repository): Promise<Pick<Diagnosis, 'problems' | 
   const notes = await gapsInCover(repo, setup);
   if (problems.length === 0 && optional.length > 0)
     notes.push(`\`git handoff doctor --fix\` would renew ${optional.join(', ')}`);
+  notes.push(...(await notesOnWorkflows(repo)));
   const agents = await diagnoseAgents(repo);
   return { problems: [...problems, ...agents.problems], notes: [...notes, ...agents.notes] };
 }

@@ -11,11 +11,14 @@ import {
 import { type AgentSetup, agentSetupsNamed } from '../install/agents/table.js';
 import { filterOnJournal, planTrackedAttributes } from '../install/attributes.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
+import { NO_WORKFLOWS, planWorkflows } from '../install/github/plan.js';
+import { defaultTrunk } from '../install/github/trunk.js';
 import { isBelow, isShared, scriptsFolderOf } from '../install/hooks-folder.js';
 import { planJournalFiles, refuseTracked } from '../install/journal-files.js';
 import { KEPT_SUFFIX, keptFoldersOf } from '../install/kept-hooks.js';
 import { planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials } from '../install/plan.js';
+import { NO_PREPARE_SCRIPT, planPrepareScript } from '../install/prepare-script.js';
 import { applySteps, describeSteps, type Step, topicsOf } from '../install/steps.js';
 import { makeJournalFolders } from '../recording/starter-files.js';
 import { hasWorkTree } from '../repo/config.js';
@@ -35,6 +38,10 @@ export interface InstallOptions {
   for?: string[];
   /** Also register the MCP server with them. */
   mcp?: boolean;
+  /** Turn on trunk mode for the default branch, and write the GitHub workflows. */
+  github?: boolean;
+  /** What the workflows run: a tarball in the repository, or `<git URL>#<commit>`. */
+  from?: string;
 }
 
 export interface InstallResult {
@@ -48,6 +55,8 @@ export interface InstallResult {
   toCommit: string[];
   /** Whether `git handoff` is this program. */
   hasAlias: boolean;
+  /** Whether installing the project's packages sets up the other clones. */
+  servesClones: boolean;
 }
 
 function sharedHookFolders(repo: Repository, { folder }: GitSetup): string[] {
@@ -95,7 +104,7 @@ async function notesOn(
     );
   if (!trunk)
     notes.push(
-      'Hosts run no merge drivers, so pull requests conflict on HANDOFF.md there: `git handoff install --trunk main` avoids that.',
+      'Hosts run no merge drivers, so pull requests conflict on HANDOFF.md there: `git handoff install --github` avoids that on GitHub, and `--trunk main` on any host.',
     );
   return notes;
 }
@@ -138,6 +147,20 @@ async function notesOnAgents(
   return [...notes.map((note) => `Note: ${note}.`), ...agents.map(({ trust }) => trust)];
 }
 
+async function chooseTrunk(
+  repo: Repository,
+  { localOnly }: GitSetup,
+  { github, from, trunk }: InstallOptions,
+): Promise<string | undefined> {
+  if (from !== undefined && !github) throw new UsageError('--from goes with --github');
+  if (!github) return trunk;
+  if (localOnly)
+    throw new Refusal(
+      '--github writes files to commit, and a --local install changes no tracked file',
+    );
+  return trunk ?? defaultTrunk(repo);
+}
+
 /** Sets up the hooks, the merge drivers and the alias in this clone, or upgrades them. */
 export async function install(
   here: Repository,
@@ -152,10 +175,14 @@ export async function install(
   const agentSteps = await planAgentFiles(repo, setup, agents, options);
   const journal = await planJournalFiles(repo, {
     adopt: options.adopt,
-    trunk: options.trunk,
+    trunk: await chooseTrunk(repo, setup, options),
     localOnly: setup.localOnly,
   });
   const attributes = setup.localOnly ? [] : planTrackedAttributes(repo);
+  const script = setup.localOnly ? NO_PREPARE_SCRIPT : await planPrepareScript(repo);
+  const workflows = setup.localOnly
+    ? NO_WORKFLOWS
+    : await planWorkflows(repo, journal.trunk, options);
   // The runtime comes first, so that nothing points at a missing one.
   const steps = [
     ...planEssentials(repo, setup),
@@ -164,9 +191,13 @@ export async function install(
     ...attributes,
     ...journal.steps,
     ...agentSteps,
+    ...script.steps,
+    ...workflows.steps,
   ];
   const notes = await notesOn(repo, setup, journal.trunk);
   notes.push(...(await notesOnAgents(repo, agents, topicsOf(agentSteps), options)));
+  notes.push(...[...script.notes, ...workflows.notes].map((note) => `Note: ${note}.`));
+  const written = [...topicsOf([...agentSteps, ...script.steps]), ...workflows.paths];
   if (!options.dryRun) {
     await applySteps(steps);
     if (journal.startsJournal) makeJournalFolders(repo);
@@ -175,7 +206,8 @@ export async function install(
     changes: describeSteps(steps),
     manualSteps: manualInstructions(setup),
     notes,
-    toCommit: await pathsToCommit(repo, setup, topicsOf(agentSteps)),
+    toCommit: await pathsToCommit(repo, setup, written),
     hasAlias: !options.dryRun && !setup.config.hasForeignAlias,
+    servesClones: script.servesClones,
   };
 }

@@ -5,8 +5,10 @@ import { HOOKS, SERVED_FILE_PREFIX, STATE_FILES } from '../core/hook-table.js';
 import { planAgentRemoval } from '../install/agents/plan.js';
 import { AGENT_SETUPS, agentSetupsNamed } from '../install/agents/table.js';
 import { readGitSetup } from '../install/git-setup.js';
+import { planWorkflowRemoval } from '../install/github/plan.js';
 import { lfsDependsOnShim } from '../install/lfs.js';
 import { planRemoval } from '../install/plan.js';
+import { planPrepareScriptRemoval } from '../install/prepare-script.js';
 import { runtimeFolder } from '../install/runtime.js';
 import { applySteps, describeSteps } from '../install/steps.js';
 import { restoreLfsHooks } from '../repo/config.js';
@@ -54,6 +56,8 @@ export async function uninstall(
   const setup = await readGitSetup(repo);
   const steps = planRemoval(repo, setup);
   if (!setup.localOnly) steps.push(...(await planAgentRemoval(repo, AGENT_SETUPS)));
+  if (!setup.localOnly)
+    steps.push(...(await planPrepareScriptRemoval(repo)), ...planWorkflowRemoval(repo));
   const lfsNeedsHooks = await lfsDependsOnShim(repo, setup);
   await applySteps(steps);
   if (lfsNeedsHooks) await restoreLfsHooks(repo);

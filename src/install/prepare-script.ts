@@ -1,0 +1,117 @@
+// In a Node project that depends on us, the `prepare` script sets up each clone.
+import { join, posix, relative, sep } from 'node:path';
+import { textOf } from '../core/text.js';
+import { isRecord } from '../journal/config.js';
+import { jsonValueOf } from '../journal/parse.js';
+import { isBeyondLink, statOf } from '../repo/files.js';
+import { trackedFiles } from '../repo/git-index.js';
+import type { Repository } from '../repo/repository.js';
+import { callsInstall, withCall, withoutCall } from './script-text.js';
+import { SettingsFile, valueAt } from './settings-files.js';
+import { readIfFile, type Step, withDetail } from './steps.js';
+
+const MANIFEST = 'package.json';
+const DEPENDENCY_LISTS = ['devDependencies', 'dependencies', 'optionalDependencies'];
+
+interface Package {
+  /** Of its package.json, from the top of the work tree. */
+  path: string;
+  manifest: Record<string, unknown>;
+}
+
+/** The package.json of the folder in which the user, or the package manager, stands. */
+export function manifestAtCaller(repo: Repository): string {
+  return relative(repo.root, join(repo.callerFolder, MANIFEST)).replaceAll(sep, '/');
+}
+
+export function isInNodeModules(path: string): boolean {
+  return path.split('/').includes('node_modules');
+}
+
+/** The top's package comes first, then the user's own. One that cannot be read is not ours to judge. */
+async function packagesOf(repo: Repository): Promise<Package[]> {
+  const tracked = await trackedFiles(repo, [`:(glob)**/${MANIFEST}`]);
+  const paths = [...new Set([MANIFEST, manifestAtCaller(repo), ...tracked])];
+  return paths
+    .filter((path) => !isInNodeModules(path) && !isBeyondLink(repo.root, path))
+    .flatMap((path) => {
+      const manifest = jsonValueOf(textOf(readIfFile(join(repo.root, path))));
+      return isRecord(manifest) ? [{ path, manifest }] : [];
+    });
+}
+
+function dependsOnUs({ manifest }: Package): boolean {
+  return DEPENDENCY_LISTS.some((list) => valueAt(manifest, [list, 'handoff-hooks']) !== undefined);
+}
+
+function scriptOf({ manifest }: Package, name: string): string {
+  const script = valueAt(manifest, ['scripts', name]);
+  return typeof script === 'string' ? script : '';
+}
+
+/** From version 2 on, yarn runs `prepare` only when it packs. */
+function skipsPrepare(repo: Repository, { path, manifest }: Package): boolean {
+  const manager = manifest.packageManager;
+  if (typeof manager === 'string') return /^yarn@(?!1\.)/.test(manager);
+  const folders = [repo.root, join(repo.root, posix.dirname(path))];
+  return folders.some((folder) => statOf(join(folder, '.yarnrc.yml')));
+}
+
+/** One package is enough, and several would install at the same moment. */
+async function choosePackage(repo: Repository): Promise<Package | undefined> {
+  const dependents = (await packagesOf(repo)).filter(dependsOnUs);
+  return dependents.find((one) => callsInstall(scriptOf(one, 'prepare'))) ?? dependents[0];
+}
+
+async function planCalls(repo: Repository, chosen: Package, names: string[]): Promise<Step[]> {
+  const missing = names.filter((name) => !callsInstall(scriptOf(chosen, name)));
+  if (missing.length === 0) return [];
+  const file = await SettingsFile.open(repo, chosen.path);
+  for (const name of missing) {
+    const script = file.get(['scripts', name]) ?? '';
+    if (typeof script !== 'string') throw file.refusal(`"scripts.${name}" is no text`);
+    file.set(['scripts', name], withCall(script));
+  }
+  return withDetail(`where ${missing.join(' and ')} will set up each clone`, file.steps(repo));
+}
+
+export interface PreparePlan {
+  steps: Step[];
+  notes: string[];
+  /** Whether installing the project's packages sets a clone up. */
+  servesClones: boolean;
+}
+
+export const NO_PREPARE_SCRIPT: PreparePlan = { steps: [], notes: [], servesClones: false };
+
+export async function planPrepareScript(repo: Repository): Promise<PreparePlan> {
+  const chosen = await choosePackage(repo);
+  if (!chosen) return NO_PREPARE_SCRIPT;
+  const needsPostinstall = skipsPrepare(repo, chosen);
+  // The postinstall of a published package would run for everyone who installs that package.
+  const addsPostinstall = needsPostinstall && chosen.manifest.private === true;
+  const names = addsPostinstall ? ['prepare', 'postinstall'] : ['prepare'];
+  const steps = await planCalls(repo, chosen, names);
+  if (addsPostinstall || !needsPostinstall) return { steps, notes: [], servesClones: true };
+  const note = `yarn 2 and later do not run prepare, and ${chosen.path} is not "private", so it gets no postinstall; each clone runs \`yarn prepare\` once`;
+  return { steps, notes: [note], servesClones: false };
+}
+
+async function planCallRemoval(repo: Repository, one: Package): Promise<Step[]> {
+  const names = ['prepare', 'postinstall'].filter(
+    (name) => withoutCall(scriptOf(one, name)) !== scriptOf(one, name),
+  );
+  if (names.length === 0) return [];
+  const file = await SettingsFile.open(repo, one.path);
+  for (const name of names) {
+    const rest = withoutCall(scriptOf(one, name));
+    if (rest) file.set(['scripts', name], rest);
+    else file.remove(['scripts', name]);
+  }
+  return file.steps(repo).map((step) => ({ ...step, topic: `our call in ${one.path}` }));
+}
+
+export async function planPrepareScriptRemoval(repo: Repository): Promise<Step[]> {
+  const packages = await packagesOf(repo);
+  return (await Promise.all(packages.map((one) => planCallRemoval(repo, one)))).flat();
+}
