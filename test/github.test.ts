@@ -267,7 +267,7 @@ describe('the GitHub workflows', {
     const { outcome, temp } = checkPullRequest(host, 'big');
     outcome.exits(0);
     assert.ok(Buffer.byteLength(temp.read('summary')) < 2 ** 20);
-    assert.match(temp.read('summary').slice(-200), /left out/);
+    assert.match(temp.read('summary').slice(-200), /\d+ more: /);
   },
 
   'run no tarball but the pinned one'(sandbox) {

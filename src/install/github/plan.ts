@@ -7,7 +7,14 @@ import { isBeyondLink, refuseLinks } from '../../repo/files.js';
 import type { Repository } from '../../repo/repository.js';
 import { copyName } from '../../repo/saved-copies.js';
 import { stampStateOf } from '../stamp.js';
-import { ensureFile, readIfFile, type Step, topicsOf, withoutEmptyFolders } from '../steps.js';
+import {
+  ensureFile,
+  readIfFile,
+  type Step,
+  topicsOf,
+  withDetail,
+  withoutEmptyFolders,
+} from '../steps.js';
 import { isFromNewerVersion, isOwnCopy, planOwnCopy } from './own-copy.js';
 import { type Pin, pinOf, refuseConverted, refuseUncommittable } from './pin.js';
 import { isUntouched, readWorkflows, type WorkflowFile } from './workflow-files.js';
@@ -117,7 +124,9 @@ export async function planWorkflows(
   for (const file of written)
     steps.push(...planWorkflow(repo, file, workflowText(file.name, trunk, pin)));
   await refuseLostFiles(repo, steps, pin);
-  steps.push(...planCopyRemoval(repo, files, written, pin));
+  steps.push(
+    ...withDetail('which is no longer run, and goes', planCopyRemoval(repo, files, written, pin)),
+  );
   const paths = [...topicsOf(steps), ...(pin.kind === 'tarball' ? [pin.source] : [])];
   return { steps, paths: [...new Set(paths)], notes };
 }

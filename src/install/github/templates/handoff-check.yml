@@ -30,13 +30,5 @@ jobs:
         if: ${{ !cancelled() && steps.program.outcome == 'success' }}
         run: |
           base=${QUEUE_BASE:-refs/remotes/origin/$GITHUB_BASE_REF}
-          summary=$RUNNER_TEMP/handoff-summary.md
-          node "$RUNNER_TEMP/handoff-hooks/dist/cli.cjs" diff "$base...$TIP" --markdown >"$summary"
-
-          # GitHub drops a summary of more than 1 MiB.
-          if [ "$(wc -c <"$summary")" -le 1000000 ]; then
-            cat "$summary"
-          else
-            head -c 1000000 "$summary" | sed '$d'
-            printf '\nThe rest is left out; "git handoff diff" lists it all.\n'
-          fi >>"$GITHUB_STEP_SUMMARY"
+          # This shortens long lists, since GitHub drops a summary of more than 1 MiB.
+          node "$RUNNER_TEMP/handoff-hooks/dist/cli.cjs" diff "$base...$TIP" --markdown >>"$GITHUB_STEP_SUMMARY"
