@@ -6,7 +6,6 @@
 # renamed or removed in one, or the index changes there. Only an old file that is edited in place escapes that,
 # and pre-push names it.
 BATCHES='*.[jJ][sS][oO][nN][lL]'
-FILES_NEVER_SETTLED=1000
 
 # Sets $months to the month folders under $1, newest first. Fails unless all of its batches lie directly in those.
 list_months() {
@@ -36,7 +35,7 @@ sort_months() {
   old='' recent='' count=0
   for month in $months; do
     case $recent in *' '*' '*) has_two=1 ;; *) has_two='' ;; esac
-    if [ -n "$has_two" ] && [ "$count" -ge "$FILES_NEVER_SETTLED" ]; then
+    if [ -n "$has_two" ] && [ "$count" -ge "$RECENT_FILES" ]; then
       old="$old $month"
     else
       recent="$recent $month"
@@ -101,8 +100,10 @@ look_after_unstaged_events() {
   else
     set -- '.handoff/history/*.md' ".handoff/events/$BATCHES" ".handoff/archive/$BATCHES"
   fi
+  changes=$(short_status "$@")
+  [ -n "$changes" ] || return 0
   # The second column of a status is for the work tree.
-  unstaged=$(short_status "$@" | sed -n 's/^.[^ ] //p')
+  unstaged=$(printf '%s\n' "$changes" | sed -n 's/^.[^ ] //p')
   [ -n "$unstaged" ] && index_has_handoff_folder || return 0
   if ! is_read_only && commits_everything; then
     git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin && return

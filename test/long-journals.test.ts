@@ -19,7 +19,7 @@ function commitCode(repo, ...flags) {
 /** So many recent files that the month of 2020 is settled. */
 function withSettledMonth(sandbox) {
   const repo = sandbox.installed();
-  for (let n = 0; n < 1000; n++) repo.event(`e${n}`, { type: 'change' });
+  for (let n = 0; n < 200; n++) repo.event(`e${n}`, { type: 'change' });
   repo.event('newest', { path: '.handoff/events/2026-04/newest.jsonl' });
   repo.event('old', { path: `${OLD}/old.jsonl` });
   repo.write('.handoff/archive/2019-01/a.jsonl', eventLine('archived'));
@@ -57,6 +57,18 @@ describe('settled months', {
     const repo = withSettledMonth(sandbox);
     repo.git('rm', '-q', '--cached', `${OLD}/old.jsonl`);
     assert.match(commitCode(repo), /not staged.*old\.jsonl/);
+  },
+
+  "hide none of a sibling worktree's uncommitted events"(sandbox) {
+    const repo = withSettledMonth(sandbox);
+    repo.git('worktree', 'add', '-q', '../side');
+    const side = repo.in('../side');
+    side.event('staged', { path: `${OLD}/staged.jsonl` });
+    side.git('add', '--all');
+    side.event('untracked', { path: `${OLD}/untracked.jsonl` });
+    side.event('appended', { path: '.handoff/events/2026-04/newest.jsonl' });
+    const refs = repo.status('--all').blockers.map(({ ref }) => ref);
+    assert.deepEqual(refs.sort(), ['appended', 'first', 'newest', 'old', 'staged', 'untracked']);
   },
 
   'let commit -a take new events'(sandbox) {

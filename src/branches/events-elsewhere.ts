@@ -12,7 +12,7 @@ import { diskSnapshot } from '../repo/disk.js';
 import { fetchMissing, isPartialClone } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { readPastBlob, treeSnapshot } from '../repo/tree.js';
-import { newAndChangedFiles } from '../repo/working-tree.js';
+import { uncommittedEvents } from '../repo/uncommitted-events.js';
 import { type Worktree, worktreesOf } from '../repo/worktrees.js';
 import { type BranchTip, branchTips, changesOfBranches, contextOfWorktree } from './tips.js';
 
@@ -113,9 +113,7 @@ async function uncommittedFiles(
 ): Promise<FileElsewhere[]> {
   const disk = diskSnapshot(sibling.root);
   const committed = treeSnapshot(repo, worktree.commit);
-  const changes = (await newAndChangedFiles(sibling, EVENTS_FOLDER)).filter(({ path }) =>
-    isEventFile(path),
-  );
+  const changes = await uncommittedEvents(sibling, worktree.commit);
   return mapInChunks(changes, 256, async ({ path, isNew }) => {
     const before = isNew ? undefined : await readIfReadable(committed, path);
     const events = addedEvents(path, before, await readIfReadable(disk, path));

@@ -2,6 +2,7 @@ import {
   HOOKS,
   OLDEST_NODE,
   OTHER_HOOKS,
+  RECENT_FILES,
   REST_HAS_RUN,
   SERVED_FILE_PREFIX,
   PASS_ON,
@@ -20,7 +21,7 @@ OTHER_HOOKS='${OTHER_HOOKS.join(' ')}'
 SERVED_FILE_PREFIX=${SERVED_FILE_PREFIX} REST_HAS_RUN=${REST_HAS_RUN} OLDEST_NODE=${OLDEST_NODE}
 STOP=${STOP} PASS_ON=${PASS_ON}
 APPROVED_FILE=${STATE_FILES.approved} APPROVED_INDEX=${STATE_FILES.approvedIndex}
-SETTLED_FILE=${STATE_FILES.settled}  PENDING_FILE=${STATE_FILES.pending}
+RECENT_FILES=${RECENT_FILES} SETTLED_FILE=${STATE_FILES.settled}  PENDING_FILE=${STATE_FILES.pending}
 
 # Runs a git command on just the watched paths, and on $also.
 # Editors export GIT_LITERAL_PATHSPECS, under which the globs would match nothing.

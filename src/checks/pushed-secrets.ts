@@ -76,18 +76,25 @@ async function isJudgedElsewhere(
   return holdsText(repo, oid, HANDOFF_FOLDER, JSON.stringify(value).slice(1, -1));
 }
 
+/** The commit's render, with the lines that a parent's had left blank. The helper's is scanned whole, since a secret there may span lines. */
+async function newTextInRender(repo: Repository, { files }: Commit): Promise<string> {
+  const { before = [], after } = files.find(({ path }) => path === HANDOFF_FILE) ?? {};
+  const [now, ...earlier] = await Promise.all(
+    [after, ...before].map((oid) => blobOrNothing(repo, oid, HANDOFF_FILE)),
+  );
+  if (originOf(textOf(now)) !== 'generated') return textInRender(now);
+  const old = new Set(earlier.flatMap((bytes) => splitLines(textOf(bytes))));
+  const lines = splitLines(textOf(now)).map((line) => (old.has(line) ? '' : line));
+  return plainTextOf(lines.join('\n'));
+}
+
 /** A stale render can hold a secret whose event was never committed. */
 async function secretsInRenders(
   repo: Repository,
   commits: readonly Commit[],
   allowed: string[] | undefined,
 ): Promise<PushedSecret[]> {
-  const texts = await Promise.all(
-    commits.map(async ({ files }) => {
-      const oid = files.find(({ path }) => path === HANDOFF_FILE)?.after;
-      return textInRender(await blobOrNothing(repo, oid, HANDOFF_FILE));
-    }),
-  );
+  const texts = await Promise.all(commits.map((commit) => newTextInRender(repo, commit)));
   const found = new Map<Commit, PushedSecret>();
   for (const secret of await findSecrets(texts, allowed)) {
     const commit = commits[secret.index] as Commit;

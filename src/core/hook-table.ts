@@ -75,6 +75,9 @@ export const STATE_FILES = {
   copied: 'handoff-hooks-copied',
 };
 
+/** The newest months, up to this many files, are always compared with what is committed. Older ones are only searched for new files. */
+export const RECENT_FILES = 200;
+
 // Exit codes. Any other one means that Node or the program failed.
 export const DONE = 0;
 /** A hook blocks, or a driver has written conflict markers. */

@@ -81,8 +81,10 @@ export async function currentPosition(repo: Repository): Promise<GitPosition | u
   return { ...position, worktree: worktreeName(repo.gitFolders) };
 }
 
-function mayHaveRemote(repo: Repository): boolean {
-  return /remote|include/i.test(readFileSync(join(repo.gitFolders.common, 'config'), 'latin1'));
+/** Whether the config has the section that `git clone` and `git push -u` write for a branch with an upstream. */
+function plainlyHasUpstream(config: string, branch: string): boolean {
+  const [, section] = config.split(`[branch "${branch}"]`);
+  return section !== undefined && /^\s+remote = (?!\.\s).+\s+merge = /.test(section);
 }
 
 /** Whether another clone may well be recording at this same branch and commit. */
@@ -91,8 +93,11 @@ export async function isPositionShared(
   position: GitPosition | undefined,
   trunk: string | undefined,
 ): Promise<boolean> {
-  // Most of the cost of asking git is starting it, which a repository without a remote is spared.
-  if (!position || !mayHaveRemote(repo)) return false;
+  if (!position) return false;
+  // Starting git would add a fifth to the time of `add`, so the two usual cases are read from the file.
+  const config = readFileSync(join(repo.gitFolders.common, 'config'), 'utf8');
+  if (!/remote|include/i.test(config)) return false;
+  if (position.branch && plainlyHasUpstream(config, position.branch)) return true;
   const keys = await configKeys(repo, '^(remote\\..*\\.url|branch\\..*\\.merge)$');
   const hasRemote = keys.some((key) => key.startsWith('remote.'));
   if (!hasRemote) return false;

@@ -98,9 +98,9 @@ export function uncommittedWork(repo: Repository): Promise<string[]> {
 /** Like `uncommittedFiles`, with the files that git ignores. `isNew` means that `HEAD` lacks it. */
 export function newAndChangedFiles(
   repo: Repository,
-  folder: string,
+  folders: readonly string[],
 ): Promise<{ path: string; isNew: boolean }[]> {
-  return statusOf(repo, ['--ignored'], [folder]);
+  return statusOf(repo, ['--ignored'], folders);
 }
 
 export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {
