@@ -6,6 +6,8 @@
 # renamed or removed in one, or the index changes there. Only an old file that is edited in place escapes that,
 # and pre-push names it.
 BATCHES='*.[jJ][sS][oO][nN][lL]'
+NEWLINE='
+'
 
 # Sets $months to the month folders under $1, newest first. Fails unless all of its batches lie directly in those.
 list_months() {
@@ -100,13 +102,12 @@ look_after_unstaged_events() {
   else
     set -- '.handoff/history/*.md' ".handoff/events/$BATCHES" ".handoff/archive/$BATCHES"
   fi
-  changes=$(short_status "$@")
-  [ -n "$changes" ] || return 0
   # The second column of a status is for the work tree.
-  unstaged=$(printf '%s\n' "$changes" | sed -n 's/^.[^ ] //p')
-  [ -n "$unstaged" ] && index_has_handoff_folder || return 0
+  changes=$(short_status "$@")
+  case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac
+  index_has_handoff_folder || return 0
   if ! is_read_only && commits_everything; then
     git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin && return
   fi
-  say "not staged, so not in this commit: $(printf '%s\n' "$unstaged" | list_some); \`git add .handoff\` takes them in"
+  say "not staged, so not in this commit: $(printf '%s\n' "$changes" | sed -n 's/^.[^ ] //p' | list_some); \`git add .handoff\` takes them in"
 }

@@ -9,7 +9,7 @@ import { PROJECT, refsIn } from './support/checkout.ts';
 import { event, journals, journalsWithClaims, linesOf, runs } from './support/events.ts';
 import { describe } from './support/suite.ts';
 
-const { readJournal, reduce, render, status } = await import('../dist/index.cjs');
+const { readJournal, reduce, render, renderHandoff, status } = await import('../dist/index.cjs');
 const FIXED_TIME = new Date('2026-01-01');
 
 function lay(repo, events, pathOf) {
@@ -163,6 +163,32 @@ describe('the cache', {
         assert.equal(repo.cli('render', '--stdout'), render(complete));
       }),
       { ...runs(40), endOnFailure: true },
+    );
+  },
+
+  async "one digest for a commit's older months gives the render of the complete journal"(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('.handoff/config.json', '{"version": 1, "max_recent_events_in_markdown": 3}');
+    const monthOf = ({ id }) => Number(id.slice(1)) % 7;
+    await fc.assert(
+      fc.asyncProperty(journalsWithClaims(200), fc.nat(12), async (events, rarity) => {
+        // A reference from the newest months to a closed event needs the separate digests, so most journals have few.
+        const keepsRefs = (each, index) => monthOf(each) < 5 || index % 13 > rarity;
+        const thinned = events.map((each, index) =>
+          keepsRefs(each, index) ? each : { ...each, resolves: undefined },
+        );
+        lay(repo, thinned, (each) => `2026-0${monthOf(each) + 1}/all`);
+        repo.withoutHooks.commit('journal', '--allow-empty');
+        const expected = render(await readJournal(repo.folder));
+        const fromCommit = async () =>
+          (await renderHandoff(repo.folder, { rev: 'HEAD', dryRun: true })).text;
+        assert.equal(await fromCommit(), expected, 'as it is made');
+        assert.equal(await fromCommit(), expected, 'from the cache');
+      }),
+      { ...runs(60), endOnFailure: true },
+    );
+    assert.ok(
+      readdirSync(repo.path('.git/handoff-hooks-cache')).some((name) => name.includes('older')),
     );
   },
 

@@ -45,3 +45,7 @@ export function repeatedKeys(keys: Float64Array): Set<number> {
 export function holdsAny(packed: string, wanted: ReadonlySet<number>): boolean {
   return wanted.size > 0 && unpackKeys(packed).some((key) => wanted.has(key));
 }
+
+export function joinKeys(packed: readonly string[]): string {
+  return Buffer.concat(packed.map((keys) => Buffer.from(keys, 'base64'))).toString('base64');
+}

@@ -55,8 +55,9 @@ export class UnreadableFile extends Refusal {
   constructor(
     readonly path: string,
     readonly problem: Problem,
+    line?: number,
   ) {
-    super(`${path}: ${describeProblem(problem)}`, 'unreadable');
+    super(`${line ? `${path}:${line}` : path}: ${describeProblem(problem)}`, 'unreadable');
   }
 }
 

@@ -54,7 +54,7 @@ export async function writeFragment(
 /** HISTORY.md, unless it is in an encoding that no line can be read from or added to. */
 export async function readHistoryFile(snapshot: Snapshot): Promise<Buffer | undefined> {
   const bytes = await snapshot.read(HISTORY_FILE);
-  if (hasNulBytes(bytes)) throw new UnreadableFile(`${HISTORY_FILE}:1`, NOT_UTF8);
+  if (hasNulBytes(bytes)) throw new UnreadableFile(HISTORY_FILE, NOT_UTF8, 1);
   return bytes;
 }
 

@@ -11,7 +11,7 @@ import type { FileEdits } from '../core/overlay.js';
 import { hasHandoffFolder } from '../core/snapshot.js';
 import { occurrencesBetween } from '../history-log/occurrences.js';
 import { pendingLines } from '../history-log/pending-lines.js';
-import { stage } from '../repo/git-index.js';
+import { noteApprovedIndex, stage } from '../repo/git-index.js';
 import { isOffTrunk } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { commitOf } from '../repo/refs.js';
@@ -86,5 +86,6 @@ export async function beforeCommit(repo: Repository, tree: string): Promise<Comm
     occurrences: await occurrencesBetween(repo, parent, index, head),
   };
   await stage(repo, await generatedFiles(repo, commit));
+  noteApprovedIndex(repo);
   return { errors, isComplete: true };
 }

@@ -92,9 +92,7 @@ export async function report(repo: Repository, { out }: ReportOptions = {}): Pro
 
   const findings = faultsOf(view.journal);
   function noteUnreadable(error: unknown): never[] {
-    const finding = unreadableFinding(error);
-    // The error about the history's encoding has the line in its path.
-    findings.push({ ...finding, path: finding.path.replace(/:1$/, '') });
+    findings.push(unreadableFinding(error));
     return [];
   }
   const sources = {

@@ -1,11 +1,12 @@
 // Reading and changing the index, and the one commit that the product ever makes.
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, linkSync, mkdtempSync, rmSync, unlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { STATE_FILES } from '../core/hook-table.js';
 import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { withLf } from '../core/text.js';
 import type { Sides } from '../merge/events.js';
-import { readPlainFile } from './files.js';
+import { readPlainFile, unlessMissing } from './files.js';
 import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
 import { treeSnapshot } from './tree.js';
@@ -28,9 +29,24 @@ export async function trackedFiles(repo: Repository, paths: readonly string[]): 
   return recordsOf(await repo.git(['ls-files', '-z', '--', ...paths]), '\0');
 }
 
+function indexFileOf(repo: Repository): string {
+  return resolve(repo.root, repo.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'));
+}
+
+/** Git replaces the index with each change, so a link to it shows post-commit whether this very one was committed. */
+export function noteApprovedIndex(repo: Repository): void {
+  const link = join(repo.gitFolders.own, STATE_FILES.approvedIndex);
+  try {
+    unlessMissing(() => unlinkSync(link));
+    linkSync(indexFileOf(repo), link);
+  } catch {
+    // On a file system without links, post-commit looks at every commit for itself.
+  }
+}
+
 /** The index, less its conflicted paths. It is read through a copy, because git holds the lock on the real one while it merges. */
 export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
-  const index = resolve(repo.root, repo.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'));
+  const index = indexFileOf(repo);
   const folder = mkdtempSync(join(repo.gitFolders.own, 'handoff-hooks-index-'));
   const env = { GIT_INDEX_FILE: join(folder, 'index') };
   try {

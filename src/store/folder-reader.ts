@@ -30,7 +30,7 @@ function namesOf(items: readonly FolderItem[], kind: FolderItem['kind']): string
  */
 export class FolderReader {
   private readonly cache: Cache;
-  private readonly rulesKey: string;
+  readonly rulesKey: string;
   /** Look-ups by id read with the stock rules, and must not evict what a repository's own rules read. */
   private readonly slot: 'own' | 'stock';
   private readonly parsedEntries = new Map<string, Entry[]>();
@@ -47,10 +47,10 @@ export class FolderReader {
     this.slot = hasOwnRules ? 'own' : 'stock';
   }
 
-  /** The digests of `root` and every folder below it, in path order. */
-  async digests(root: string): Promise<Digest[]> {
+  /** The digests of `root` and every folder below it, in path order, but for the folders in `except`. */
+  async digests(root: string, except?: ReadonlySet<string>): Promise<Digest[]> {
     const store = new DigestStore(this.cache, this.slot, root);
-    const digests = await this.digestsBelow(root, store);
+    const digests = await this.digestsBelow(root, store, except);
     store.save();
     return digests;
   }
@@ -80,13 +80,18 @@ export class FolderReader {
     return text;
   }
 
-  private async digestsBelow(folder: string, store: DigestStore): Promise<Digest[]> {
+  private async digestsBelow(
+    folder: string,
+    store: DigestStore,
+    except?: ReadonlySet<string>,
+  ): Promise<Digest[]> {
+    if (except?.has(folder)) return [];
     const version = await this.snapshot.version(folder);
     if (version === undefined) return [];
     const digest = await this.currentDigest(folder, version, store);
     const nested: Digest[][] = [];
     for (const name of digest.subfolders)
-      nested.push(await this.digestsBelow(`${folder}/${name}`, store));
+      nested.push(await this.digestsBelow(`${folder}/${name}`, store, except));
     return [digest, ...nested.flat()];
   }
 

@@ -1,22 +1,24 @@
 // Reads and checks the journal of a snapshot. Faults are returned as findings, beside the events that could be read.
 import { Cache } from '../cache/cache.js';
 import type { Digest } from '../cache/digests.js';
-import { holdsAny, keyOf, repeatedKeys, unpackKeys } from '../cache/id-keys.js';
+import { keyOf } from '../cache/id-keys.js';
 import { fromRow, type Row, toRow } from '../cache/rows.js';
 import type { Finding } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
 import { ARCHIVE_FOLDER, EVENTS_FOLDER, UNFINISHED_FILE } from '../core/layout.js';
 import { readIfReadable, type Snapshot } from '../core/snapshot.js';
-import { closableIn } from '../journal/condense.js';
+
 import { addChecksums, checksumOf, type Entry, oldestFirst } from '../journal/entry.js';
 import type { CondensedJournal, Journal } from '../journal/journal.js';
 import { applyReferences, referenceFindings, unknownIdsOf } from '../journal/references.js';
 import { listOf } from '../journal/state.js';
 import type { Repository } from '../repo/repository.js';
 import { maskSecrets } from '../secrets/scan.js';
+import { type Crossings, crossingsOf } from './across-folders.js';
 import { findCopies } from './duplicates.js';
 import { FolderReader, type FolderReaderOptions } from './folder-reader.js';
 import { entriesWithIds } from './lookup.js';
+import { withOlderMonthsMerged } from './older-months.js';
 import { readOwnSchema } from './own-schema.js';
 import { type Config, readConfig, unreadableFinding } from './read-config.js';
 
@@ -27,6 +29,8 @@ export interface OpenedJournal {
   config: Config;
   reader: FolderReader;
   digests: Digest[];
+  /** Of these digests, if they have been worked out already. */
+  crossings?: Crossings | undefined;
   /** Of the config, the schema and single files. */
   findings: Finding[];
 }
@@ -39,10 +43,15 @@ const INTERRUPTED_ARCHIVING: Finding = {
   fix: 'run `git handoff archive` again, or `git handoff repair`',
 };
 
+interface OpeningOptions extends FolderReaderOptions {
+  /** Only the state is wanted, so a digest need not be that of a real folder. */
+  mayMergeMonths?: boolean;
+}
+
 export async function openJournal(
   repo: Repository,
   snapshot: Snapshot,
-  options: FolderReaderOptions = {},
+  options: OpeningOptions = {},
 ): Promise<OpenedJournal> {
   const findings: Finding[] = [];
   const [config, ownSchema, unfinished] = await Promise.all([
@@ -58,8 +67,13 @@ export async function openJournal(
   };
   const reader = new FolderReader(repo, snapshot, rules, options);
   let digests: Digest[] = [];
+  let crossings: Crossings | undefined;
   try {
-    digests = await reader.digests(EVENTS_FOLDER);
+    const merged = options.mayMergeMonths
+      ? await withOlderMonthsMerged(repo, snapshot, reader)
+      : undefined;
+    digests = merged?.digests ?? (await reader.digests(EVENTS_FOLDER));
+    crossings = merged?.crossings;
   } catch (error) {
     findings.push(unreadableFinding(error));
   }
@@ -71,16 +85,9 @@ export async function openJournal(
     config,
     reader,
     digests,
+    crossings,
     findings: [...config.findings, ...findings, ...ofFiles, ...secrets],
   };
-}
-
-/** The keys of the events that one digest left out and another refers to. */
-function keysNamedAcrossFolders(digests: readonly Digest[]): number[] {
-  const named = new Set(digests.flatMap(({ entries }) => [...unknownIdsOf(entries)]));
-  if (named.size === 0) return [];
-  for (const id of digests.flatMap((digest) => closableIn(digest, named))) named.delete(id);
-  return [...named].map(keyOf);
 }
 
 /** A message may quote a reference or a field name, and someone may have put a secret there. */
@@ -149,18 +156,12 @@ export async function assembleJournal(
 ): Promise<CondensedJournal> {
   const { repo, snapshot, config, reader, digests } = opened;
   const withNewest = new Set(foldersWithNewest(opened, recent));
-  const keys = unpackKeys(...digests.map((digest) => digest.keys));
-  const repeated = repeatedKeys(keys);
-  const neededKeys = new Set([...repeated, ...keysNamedAcrossFolders(digests)]);
+  const { events, repeated, neededWhole } = opened.crossings ?? crossingsOf(digests);
 
   const parts: Entry[][] = [];
   let omittedValidations = 0;
   for (const digest of digests) {
-    if (
-      wholeFolders?.has(digest.folder) ||
-      withNewest.has(digest) ||
-      holdsAny(digest.keys, neededKeys)
-    ) {
+    if (wholeFolders?.has(digest.folder) || withNewest.has(digest) || neededWhole.has(digest)) {
       parts.push(await reader.entries(digest.folder));
     } else if (allValidations) {
       parts.push(await omittedValidationsOf(opened, digest), digest.entries);
@@ -186,9 +187,8 @@ export async function assembleJournal(
   );
 
   return {
-    exists:
-      config.exists || keys.length > 0 || digests.some((digest) => digest.findings.length > 0),
-    events: keys.length - copies.size,
+    exists: config.exists || events > 0 || digests.some((digest) => digest.findings.length > 0),
+    events: events - copies.size,
     keptEntries: linked.entries,
     omittedValidations,
     fingerprint: fingerprintOf(opened, copies.keys()),
@@ -209,7 +209,8 @@ export async function readCondensedJournal(
   snapshot: Snapshot,
   { recent = 0, scanForSecrets }: CondensedOptions = {},
 ): Promise<CondensedJournal> {
-  const opened = await openJournal(repo, snapshot, { scanForSecrets });
+  const mayMergeMonths = !scanForSecrets && recent === 0;
+  const opened = await openJournal(repo, snapshot, { scanForSecrets, mayMergeMonths });
   return assembleJournal(opened, { recent });
 }
 

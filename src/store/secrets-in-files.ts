@@ -1,7 +1,10 @@
 import { mapInChunks } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
 import { ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
+import { JOURNAL_GUIDE } from '../render/guides.js';
 import { secretFindings } from '../secrets/scan.js';
+
+const GUIDE = Buffer.from(JOURNAL_GUIDE);
 
 export async function secretsInFiles(
   snapshot: Snapshot,
@@ -10,7 +13,8 @@ export async function secretsInFiles(
 ): Promise<Finding[]> {
   const files = await mapInChunks(paths, 256, async (path) => {
     const bytes = await snapshot.read(path).catch(ignoreUnreadable);
-    return bytes ? [{ path, bytes }] : [];
+    // Our own guide talks of secrets, which makes it slow to scan, and is in every journal.
+    return bytes && !bytes.equals(GUIDE) ? [{ path, bytes }] : [];
   });
   return secretFindings(files.flat(), allowed);
 }
