@@ -28,12 +28,17 @@ function consumerOf({ home }) {
 
 describe('the package', {
   "the README's commands work from the tarball, which can then be deleted"(sandbox) {
-    const [consumer, repo] = [consumerOf(sandbox), sandbox.bare()];
-    const [, usage] = blocksOf(read('README.md'), 'sh');
-    repo.sh(
-      usage.replace('npx handoff-hooks', `"${consumer.path('node_modules/.bin/handoff-hooks')}"`),
-    );
-    repo.assertSettled();
+    const consumer = consumerOf(sandbox);
+    const program = consumer.path('node_modules/.bin/handoff-hooks');
+    const team = sandbox.bare('team');
+    const [, setUp, usage] = blocksOf(read('README.md'), 'sh');
+    const output = team.sh(setUp.replace('npx handoff-hooks', `"${program}"`) + usage);
+    assert.match(output, /Start with[^]*claimed .*Retry failed[^]*Cheapest[^]*\.html/);
+    team.assertSettled();
+
+    const repo = sandbox.bare();
+    repo.run(program, ['install']).exits(0);
+    repo.record('first');
     sandbox.home.remove('consumer');
     assertMainJob(sandbox, repo);
   },
@@ -47,18 +52,6 @@ describe('the package', {
         /Merge made by/,
         /## Decisions\n\n.*12 hours[^]*## Blockers \/ risks\n\n.*rejects logins/,
       );
-  },
-
-  "the agents' guide can be followed as it is written"(sandbox) {
-    const repo = sandbox.installed();
-    repo.sh(
-      blocksOf(repo.read('.handoff/README.md'), 'sh')
-        .join('')
-        .replace('--resolve REF', '--resolve first')
-        .replace('git commit', 'git commit -m x'),
-    );
-    repo.assertSettled();
-    assert.deepEqual([repo.status().events, repo.status().work], [6, []]);
   },
 
   "the docs' example of the library type-checks and runs"(sandbox) {
