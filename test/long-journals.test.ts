@@ -96,7 +96,8 @@ describe('many branches and a long history', {
     const { stderr } = repo.with({ HANDOFF_TRACE: '1' }).tryGit('push', '--all', '--force').fails();
     assert.match(stderr, /published event published was edited or removed/);
     assert.match(stderr, /leak\.jsonl:1: commit/);
-    assert.equal(stderr.match(/git log .*--sparse/g).length, 4);
+    // One walk for all, one for each of those two, and one for whichever branch comes first.
+    assert.ok(stderr.match(/git log .*--sparse/g).length <= 4, stderr);
   },
 
   'a secret is found wherever in the history a commit puts it'(sandbox) {

@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
-import picocolors from 'picocolors';
+import type Picocolors from 'picocolors';
 import { errorCode } from '../core/errors.js';
 import { jsonEscape, withoutControls, withProgramName } from '../core/text.js';
 
@@ -63,7 +63,10 @@ export function write(name: StreamName, text: string): void {
 
 /** Returns the function that makes one piece of text safe for the stream and, on a terminal without NO_COLOR, styles it. */
 export function painterFor(name: StreamName): (text: string, style?: Style) => string {
-  const colors = picocolors.createColors(!process.env.NO_COLOR && isTerminal(name));
+  if (process.env.NO_COLOR || !isTerminal(name)) return withoutControls;
+  // Only now, because it sets up Node's stdout as it loads, which takes a twentieth of a command's time.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const colors = (require('picocolors') as typeof Picocolors).createColors(true);
   return (text, style) => (style ? colors[style](withoutControls(text)) : withoutControls(text));
 }
 
