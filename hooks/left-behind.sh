@@ -107,6 +107,9 @@ look_after_unstaged_events() {
   case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac
   index_has_handoff_folder || return 0
   if ! is_read_only && commits_everything; then
+    # Git has counted the changes before it calls us.
+    ! git diff-index --cached --quiet HEAD -- 2>/dev/null ||
+      say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add .handoff\` first"
     git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin && return
   fi
   say "not staged, so not in this commit: $(printf '%s\n' "$changes" | sed -n 's/^.[^ ] //p' | list_some); \`git add .handoff\` takes them in"

@@ -324,3 +324,48 @@ describe('the journal commands', {
     );
   }),
 });
+
+describe('what a user types', {
+  'a file is recorded by its path from the top, however it was given'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('src/upload.ts', '');
+    const typed = [
+      'upload.ts',
+      './new.ts',
+      '../app.txt',
+      'src/upload.ts',
+      repo.path('src'),
+      'later.ts',
+      '/etc/hosts',
+    ];
+    const { event } = repo
+      .in('src')
+      .add('decision', 'x', '--file', typed.join(','), '--priority', 'P1');
+    assert.deepEqual(event.files, [
+      'src/upload.ts',
+      'src/new.ts',
+      'app.txt',
+      'src/upload.ts',
+      'src',
+      'later.ts',
+      '/etc/hosts',
+    ]);
+    assert.equal(event.priority, 1);
+  },
+
+  'commit -a of new events alone says why git finds nothing to commit'(sandbox) {
+    const repo = sandbox.installed();
+    repo.event('alone');
+    repo.tryGit('commit', '-am', 'events').fails(/run `git add \.handoff` first/);
+  },
+
+  'show gives the answer to a question that another branch has'(sandbox) {
+    const repo = sandbox.installed();
+    repo.record('which', { type: 'question' });
+    repo.switch('--create', 'answer');
+    repo.record('answer', { type: 'decision', summary: 'Use Postgres', resolves: ['which'] });
+    repo.switch('main');
+    assert.match(repo.cli('show', 'which'), /resolved on answer.*Use Postgres/);
+    repo.tryAdd('status', 'x', '--resolve', 'which#next:1').exits(2, /no such next action/);
+  },
+});

@@ -15,6 +15,30 @@ function leaveWork(repo, branch) {
 }
 
 describe('closing a context', {
+  '--gone leaves alone what was abandoned on purpose, and a branch that was only renamed'(sandbox) {
+    const repo = sandbox.installed();
+    leaveWork(repo, 'given-up');
+    close(repo, 'given-up', '--as', 'abandoned').exits(0);
+    repo.switch('--create', 'old');
+    leaveWork(repo, 'old');
+    repo.commit();
+    repo.git('branch', '--move', 'new');
+    close(repo, '--gone', '--carry').exits(0, /every open context still has/);
+    repo.assertClean();
+    close(repo, 'given-up', '--carry').exits(0, /carried over: todo/);
+  },
+
+  'a branch that lives on is told that its item was carried over, not finished'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'topic');
+    repo.record('down', { git: { branch: 'topic' }, next_actions: ['Call ops'] });
+    repo.switch('main');
+    close(repo, 'topic', '--carry').exits(0);
+    repo.commit();
+    repo.switch('topic');
+    assert.equal(repo.cli('status', '--all').match(/carried over to main/g).length, 2);
+    assert.doesNotMatch(repo.cli('brief'), /Answered or finished|resolved on/);
+  },
   'what it hides is named, counted in every view, and listable'(sandbox) {
     const repo = sandbox.installed();
     repo.switch('--create', 'topic');

@@ -53,12 +53,14 @@ async function refuse(ref: string, matches: readonly Candidate[]): Promise<never
     targetOf(ref).length < SHORTEST_PREFIX
       ? `give at least ${SHORTEST_PREFIX} characters of an id, and `
       : '';
-  const message =
-    matches.length > 1
-      ? [`the reference ${ref} fits ${matches.length} events; give more of the id:`, ...lines].join(
-          '\n',
-        )
-      : `unknown reference ${ref}; ${tooShort}look it up with \`git handoff status --all\` or \`git handoff search\`, after \`git fetch\` if it is on a remote branch`;
+  let message = `unknown reference ${ref}; ${tooShort}look it up with \`git handoff status --all\` or \`git handoff search\`, after \`git fetch\` if it is on a remote branch`;
+  if (matches.length === 1)
+    message = `unknown reference ${ref}: that event has no such next action; \`git handoff show ${targetOf(ref)}\` lists its actions`;
+  if (matches.length > 1)
+    message = [
+      `the reference ${ref} fits ${matches.length} events; give more of the id:`,
+      ...lines,
+    ].join('\n');
   const [masked = ''] = await maskSecrets([message]);
   throw new UsageError(masked);
 }

@@ -3,6 +3,7 @@ import { Refusal } from '../core/errors.js';
 import { contextOf } from '../journal/event.js';
 import { shallowCommits } from '../repo/commits.js';
 import { configValues } from '../repo/config.js';
+import { formerBranchNames } from '../repo/head.js';
 import { commitOf } from '../repo/refs.js';
 import { remoteNames } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
@@ -37,6 +38,7 @@ export async function goneContexts(
   const foreign = [...view.foreign.values()];
   const inUse = new Set([
     view.context,
+    ...(await formerBranchNames(repo)),
     ...defaultBranchesAmong(view.tips, view.journal.options.trunk),
     ...(await worktreesOf(repo)).map(({ name }) => contextOf({ detached: true, worktree: name })),
     // These have events that are not merged here, whatever their branch is called now.

@@ -61,7 +61,7 @@ export default defineCommand({
       nextActions: flags.next,
       resolves: splitOnCommas(flags.resolve),
       supersedes: splitOnCommas(flags.supersede),
-      priority: numberFrom('priority', flags.priority),
+      priority: numberFrom('priority', flags.priority?.replace(/^P(?=\d$)/i, '')),
       allowCustomType: flags['allow-custom-type'],
       render: flags.render,
     });

@@ -10,6 +10,8 @@ import { AGENT_FLAG } from './flags.js';
 
 const CONTEXTS_NAMED = 5;
 const ITEMS_NAMED = 10;
+const NOTHING_GONE =
+  'every open context still has its branch or worktree, or events on an unmerged branch; `git handoff close <branch> --as merged` closes one that is merged';
 
 /** The copy is a new item, so a claim does not come along. */
 function carriedLine(item: Item): string {
@@ -31,8 +33,7 @@ export default defineCommand({
   examples: ['close feature/login --as merged --agent codex', 'close --gone --carry --agent codex'],
   async run({ repo, flags, operands: [branch] }) {
     const { status, closed, hidden, carried } = await close(repo, { branch, ...flags });
-    if (closed.length + carried.length === 0)
-      return print('every open context still has its branch or worktree');
+    if (closed.length + carried.length === 0) return print(NOTHING_GONE);
     if (closed.length > 0) print(`marked ${listSome(closed, CONTEXTS_NAMED)} as ${status}`);
     const named = carried.filter((item, index) => index < ITEMS_NAMED || item.claim);
     printQuoted(named.map(carriedLine));

@@ -61,12 +61,15 @@ function openBlocks(state: Status): Block[] {
   return [urgentBlock(state), ...lists, overlapsBlock(state)];
 }
 
-function hiddenBlocks({ hiddenBlockers, hiddenWork, hiddenActions }: Status): Block[] {
+function hiddenBlocks({ hiddenBlockers, hiddenWork, hiddenActions, overlaps }: Status): Block[] {
+  const nothing = overlaps
+    ? 'Nothing.'
+    : 'Nothing here. `git handoff status --all --hidden` also looks at unmerged branches.';
   const count = hiddenBlockers.length + hiddenWork.length + hiddenActions.length;
   const whatNow =
     count > 0
       ? '`git handoff close <branch> --carry` opens them again here; `--resolve` finishes one.'
-      : 'Nothing.';
+      : nothing;
   return [
     { title: 'Unresolved blockers of closed contexts', items: hiddenBlockers },
     { title: 'Unfinished work of closed contexts', items: hiddenWork },

@@ -61,6 +61,8 @@ function weighClosings(
           branches,
           summary: entry.summary,
           agent: entry.agent,
+          // Nothing else that closes an item is routine.
+          carried: entry.routine,
         });
     }
     const mayCloseContext = mayClose(
@@ -83,7 +85,8 @@ function weighClosings(
 function markResolutions(item: Item, byRef: ReadonlyMap<string, Resolution[]>): void {
   // Closing an event closes its next actions too.
   const refs = new Set([...refsOf(item), targetOf(item.ref)]);
-  const resolutions = [...new Set([...refs].flatMap((ref) => byRef.get(ref) ?? []))];
+  const found = [...refs].flatMap((ref) => byRef.get(ref) ?? []);
+  const resolutions = [...new Map(found.map((each) => [each.id, each])).values()];
   if (resolutions.length === 0) return;
   item.resolvedOn = [...new Set(resolutions.flatMap(({ branches }) => branches))].sort();
   item.resolutions = resolutions;

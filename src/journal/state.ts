@@ -21,6 +21,8 @@ export const HIDDEN_LISTS: readonly HiddenList[] = Object.values(HIDDEN_LIST_OF)
 
 /** What another branch says of an item that is still open here. */
 export interface Resolution {
+  /** The item is not done: `close --carry` has made a copy of it, which has this id. */
+  carried?: true | undefined;
   /** The id of the event that says so. */
   id: string;
   branches: string[];

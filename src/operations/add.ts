@@ -4,7 +4,7 @@ import type { Item } from '../journal/state.js';
 import { appendEvents } from '../recording/append.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
 import type { Repository } from '../repo/repository.js';
-import { oneOf } from './options.js';
+import { oneOf, pathFromTop } from './options.js';
 
 export interface AddOptions extends Signature {
   type: string;
@@ -63,7 +63,7 @@ export async function add(repo: Repository, options: AddOptions): Promise<AddRes
         ? undefined
         : oneOf('context-status', contextStatus, CONTEXT_STATUSES),
     scope: withoutBlanks(options.scope),
-    files: withoutBlanks(options.files),
+    files: withoutBlanks(options.files)?.map((path) => pathFromTop(repo, path)),
     tags: withoutBlanks(options.tags),
     next_actions: withoutBlanks(options.nextActions),
     resolves: withoutBlanks(options.resolves),

@@ -82,7 +82,7 @@ function heldByOthers(repo: Repository, item: Item, others: readonly Entry[]): R
   const holders = claimsOn(item).filter(({ id }) => others.some((other) => other.id === id));
   const names = holders.map((holder) => describeClaim(holder, repo.now())).join(' and ');
   return new Refusal(
-    `${shortRef(item.ref)} is held by ${names}; take another, or pass --force if they have stopped`,
+    `${shortRef(item.ref)} is held by ${names}; leave it to them, or pass --force if they have stopped`,
   );
 }
 

@@ -3,6 +3,7 @@ import { defaultBranchesAmong } from '../branches/tips.js';
 import { eventsOf, type JournalView, readView } from '../branches/view.js';
 import { Refusal, UsageError } from '../core/errors.js';
 import { listSome, plural } from '../core/text.js';
+import { contextEnds } from '../journal/contexts.js';
 import { targetOf } from '../journal/entry.js';
 import { CLOSING_CONTEXT_STATUSES, type EventDraft, positionFor } from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
@@ -34,6 +35,15 @@ export interface CloseResult {
   carried: Item[];
 }
 
+/** Work that was given up on purpose comes back only if its branch is named. */
+function withoutAbandoned({ entries, state }: JournalView, contexts: readonly string[]): string[] {
+  const ends = contextEnds(entries);
+  const open = new Set(state.contexts.map(({ context }) => context));
+  const isAbandoned = (context: string): boolean =>
+    ends.get(context)?.deciding?.contextStatus === 'abandoned';
+  return contexts.filter((context) => open.has(context) || !isAbandoned(context));
+}
+
 /** The contexts that are meant. With `carry`, those that only have hidden items left count too. */
 async function chooseContexts(
   repo: Repository,
@@ -45,12 +55,14 @@ async function chooseContexts(
     ...(carry ? hiddenItems(view.state).filter(isWorthCarrying) : []),
   ];
   const candidates = [...new Set(items.map(({ context }) => context))].filter(positionFor);
-  if (branch === undefined) return goneContexts(repo, view, candidates);
+  if (branch === undefined) return goneContexts(repo, view, withoutAbandoned(view, candidates));
   const named = [branch, branch.replace(/^[^/]+\//, '')].find((name) => candidates.includes(name));
   const isRemoteBranch = view.tips.some(({ ref }) => ref === `refs/remotes/${branch}`);
   if (named && (named === branch || isRemoteBranch)) return [named];
+  const defaults = defaultBranchesAmong(view.tips, view.journal.options.trunk);
+  const closable = candidates.filter((context) => !defaults.includes(context));
   throw new Refusal(
-    `"${branch}" is no open context here; the open ones are: ${listSome(candidates, 8) || 'none'}`,
+    `"${branch}" is no open context here; the open ones are: ${listSome(closable, 8) || 'none'}`,
   );
 }
 

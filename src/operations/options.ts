@@ -1,5 +1,6 @@
 // Checks of option values that several operations share. Each is named by its flag.
-import { relative, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { normalPath } from '../journal/matching.js';
 import type { Repository } from '../repo/repository.js';
@@ -18,6 +19,16 @@ export function oneOf<Choice extends string>(
 export function checkCount(flag: string, count: number | undefined): void {
   if (count === undefined || (Number.isInteger(count) && count >= 0)) return;
   throw new UsageError(`--${flag} takes a whole number, not "${count}"`);
+}
+
+/** The path for an event: from the top, so that it means the same file to every reader. One that is outside stays as it was typed. */
+export function pathFromTop({ root, callerFolder }: Repository, typed: string): string {
+  const file = resolve(callerFolder, typed);
+  const isFromHere =
+    /^\.\.?(?:[/\\]|$)/.test(typed) || (existsSync(file) && !existsSync(join(root, typed)));
+  if (!isAbsolute(typed) && (callerFolder === root || !isFromHere)) return typed;
+  const path = normalPath(relative(root, file) || '.');
+  return /^\.\.(?:\/|$)/.test(path) || isAbsolute(path) ? typed : path;
 }
 
 /** A path that a user typed may be meant from the top, as events name them, or from the folder where the user stands. */

@@ -107,11 +107,9 @@ export async function show(repo: Repository, { ref, all }: ShowOptions): Promise
   const { id, path } = target.entry;
   const journal = await assembleJournal(opened, { wholeFolders: new Set([splitPath(path)[0]]) });
   repo.listener.warn(journal.findings.filter(isInvalid));
-  const view = await viewOf(
-    opened,
-    journal,
-    all || target.place === 'elsewhere' ? await readElsewhere() : undefined,
-  );
+  // Whoever looks at a question wants its answer, which is usually on another branch.
+  const needsOthers = all || target.place === 'elsewhere' || target.entry.type === 'question';
+  const view = await viewOf(opened, journal, needsOthers ? await readElsewhere() : undefined);
 
   const entries = await entriesAround(view, target);
   const entry = entries.find((each) => each.id === id);

@@ -81,7 +81,8 @@ export function chooseItems(standpoint: Standpoint): Choices {
   const unfinished = unfinishedItems(state);
   const claimed = unfinished.filter(({ claim }) => claim);
   const answered = [...unfinished, ...state.decisions].filter(
-    ({ type, resolvedOn }) => resolvedOn && type !== 'session_start',
+    ({ type, resolutions }) =>
+      resolutions?.some(({ carried }) => !carried) && type !== 'session_start',
   );
   const unanswered = state.blockers.filter(({ resolvedOn }) => !resolvedOn);
   const begun = state.work.filter((item) => item.type !== 'todo' && isFree(item));

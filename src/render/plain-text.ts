@@ -37,7 +37,9 @@ export function describeClaim({ agent, context, ts, old }: Claim, now: Date): st
   return `${nameText(agent)} on ${nameText(context)} (${old ? 'old claim, ' : ''}${ageOf(ts, now)})`;
 }
 
-export function describeResolution({ id, branches, summary, agent }: Resolution): string {
+export function describeResolution({ id, branches, summary, agent, carried }: Resolution): string {
+  if (carried)
+    return `carried over to ${nameText(branches.join(', '))}; when it is done, resolve the copy, ${shortRef(id)}`;
   const by = agent ? ` by ${nameText(agent)}` : '';
   return `resolved on ${nameText(branches.join(', '))}${by}, not merged here: ${shorten(oneLine(summary), MAX_SUMMARY)}  ${shortRef(id)}`;
 }

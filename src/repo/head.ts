@@ -17,6 +17,8 @@ interface Head {
   branch: string | undefined;
 }
 
+const WALK_REFLOG = ['log', '--walk-reflogs', '--no-show-signature'];
+
 export function isRebasing(repo: Repository): boolean {
   return repo.hasState('rebase-merge') || repo.hasState('rebase-apply');
 }
@@ -43,14 +45,7 @@ export function autostashes(repo: Repository): string[] {
 
 /** The commit that the newest one was made on top of or, after an amend, in place of. */
 export async function commitBeforeLast(repo: Repository): Promise<string | undefined> {
-  const action = await repo.git([
-    'log',
-    '--walk-reflogs',
-    '-1',
-    '--no-show-signature',
-    '--format=%gs',
-    'HEAD',
-  ]);
+  const action = await repo.git([...WALK_REFLOG, '-1', '--format=%gs', 'HEAD']);
   return commitOf(repo, action.startsWith('commit (amend)') ? 'HEAD@{1}' : 'HEAD^');
 }
 
@@ -126,10 +121,8 @@ export async function forkPoint(repo: Repository, trunk: string): Promise<string
 export async function branchesLeftSince(repo: Repository, instant: number): Promise<Set<string>> {
   if (!(await commitOf(repo, 'HEAD'))) return new Set();
   const reflog = await repo.git([
-    'log',
-    '--walk-reflogs',
+    ...WALK_REFLOG,
     '--max-count=1000',
-    '--no-show-signature',
     '--date=unix',
     '--format=%gd %gs',
     'HEAD',
@@ -152,14 +145,7 @@ export async function hasCommittedSince(
   repo: Repository,
   commit: string | undefined,
 ): Promise<boolean> {
-  const reflog = await repo.git([
-    'log',
-    '--walk-reflogs',
-    '--max-count=200',
-    '--no-show-signature',
-    '--format=%H %gs',
-    'HEAD',
-  ]);
+  const reflog = await repo.git([...WALK_REFLOG, '--max-count=200', '--format=%H %gs', 'HEAD']);
   const entries = recordsOf(reflog);
   if (entries.length === 0) return true;
   const end = entries.findIndex((entry) => entry.startsWith(`${commit} `));
@@ -167,4 +153,12 @@ export async function hasCommittedSince(
     .slice(0, end < 0 ? undefined : end)
     .map((entry) => entry.replace(/^\w+ /, ''));
   return actions.some((action) => !MOVES.test(action));
+}
+
+/** What the branch that is checked out was called before `git branch -m`. */
+export async function formerBranchNames(repo: Repository): Promise<string[]> {
+  const { branch, commit } = (await currentPosition(repo)) ?? {};
+  if (!branch || !commit) return [];
+  const reflog = await repo.git([...WALK_REFLOG, '--format=%gs', `refs/heads/${branch}`, '--']);
+  return [...reflog.matchAll(/^Branch: renamed refs\/heads\/(\S+)/gm)].map(([, name = '']) => name);
 }

@@ -28,8 +28,11 @@ export function describeHidden(hidden: readonly Item[]): string[] {
       advice(`  and ${rest.join(', ')}: \`git handoff status --all --hidden\` lists them`),
     );
   if (hidden.some(isWorthCarrying)) {
-    const which = isMany ? '--gone' : contexts[0];
-    lines.push(advice(`to keep them open: \`git handoff close ${which} --carry\``));
+    const forAll = isMany
+      ? ', or `git handoff close --gone --carry` for all that are not abandoned'
+      : '';
+    const which = isMany ? '<branch>' : contexts[0];
+    lines.push(advice(`to keep them open: \`git handoff close ${which} --carry\`${forAll}`));
   }
   return lines;
 }
