@@ -27,10 +27,7 @@ find_git_dir() {
 }
 
 # Git would load the index for nothing, which in a large repository takes longer than the comparison.
-diff_our_trees() (
-  export GIT_INDEX_FILE="$git_dir/no-index"
-  on_our_paths diff-tree -r "$@"
-)
+diff_our_trees() (GIT_INDEX_FILE=$git_dir/no-index on_our_paths diff-tree -r "$@")
 
 has_handoff_folder() { git rev-parse --quiet --verify "$1:.handoff" >/dev/null; }
 index_has_handoff_folder() { git ls-files --error-unmatch -- .handoff >/dev/null 2>&1; }

@@ -1,7 +1,7 @@
 import { defaultBranchesAmong } from '../branches/tips.js';
 import { eventsOf, type JournalView, readView } from '../branches/view.js';
 import { type Finding, isInvalid } from '../core/findings.js';
-import { HANDOFF_FILE, HANDOFF_FOLDER, isInHandoffFolder } from '../core/layout.js';
+import { HANDOFF_FILE, isInHandoffFolder } from '../core/layout.js';
 import { listSome, oneLine, shorten } from '../core/text.js';
 import { changeProgress } from '../history-log/progress.js';
 import { type Entry, newest } from '../journal/entry.js';
@@ -12,7 +12,7 @@ import { type BriefFacts, briefText, idsWithDetails, MAX_BRIEF_BYTES } from '../
 import { pathsChangedSinceFork } from '../repo/commits.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
-import { uncommittedFiles } from '../repo/working-tree.js';
+import { uncommittedWork } from '../repo/working-tree.js';
 import { maskSecrets } from '../secrets/scan.js';
 import { pathsMeantBy } from './options.js';
 
@@ -50,7 +50,7 @@ async function changedPaths(
           bases.map(({ commit }) => commit),
         )
       : [],
-    uncommittedFiles(repo, ['.', `:(exclude)${HANDOFF_FOLDER}`]),
+    uncommittedWork(repo),
   ]);
   return [...committed, ...uncommitted].filter(
     (path) => path !== HANDOFF_FILE && !isInHandoffFolder(path),

@@ -2,28 +2,22 @@ import { relative, sep } from 'node:path';
 import { Refusal, UsageError } from '../core/errors.js';
 import { isInHandoffFolder } from '../core/layout.js';
 import { gapsInCover, manualInstructions } from '../install/advice.js';
-import {
-  agentsSetUp,
-  notesOnSkills,
-  planAgents,
-  planSkillUpgrades,
-} from '../install/agents/plan.js';
-import { type AgentSetup, agentSetupsNamed } from '../install/agents/table.js';
+import { planAgentInstall } from '../install/agents/install.js';
 import { filterOnJournal, planTrackedAttributes } from '../install/attributes.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
 import { NO_WORKFLOWS, planWorkflows } from '../install/github/plan.js';
 import { defaultTrunk } from '../install/github/trunk.js';
 import { isBelow, isShared, scriptsFolderOf } from '../install/hooks-folder.js';
-import { planJournalFiles, refuseTracked } from '../install/journal-files.js';
+import { planJournalFiles } from '../install/journal-files.js';
 import { KEPT_SUFFIX, keptFoldersOf } from '../install/kept-hooks.js';
 import { planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials } from '../install/plan.js';
 import { NO_PREPARE_SCRIPT, planPrepareScript } from '../install/prepare-script.js';
-import { applySteps, describeSteps, type Step, topicsOf } from '../install/steps.js';
+import { applySteps, describeSteps, topicsOf } from '../install/steps.js';
 import { makeJournalFolders } from '../recording/starter-files.js';
 import { hasWorkTree } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
-import { ignoredAmong, uncommittedFiles } from '../repo/working-tree.js';
+import { uncommittedFiles } from '../repo/working-tree.js';
 
 export interface InstallOptions {
   /** Only say what would be done. */
@@ -111,44 +105,6 @@ async function notesOn(
   return notes;
 }
 
-/** `--mcp` alone is for the agents that are set up already. */
-function chooseAgents(repo: Repository, options: InstallOptions): AgentSetup[] {
-  if (options.for) return agentSetupsNamed(options.for);
-  if (!options.mcp) return [];
-  const agents = agentsSetUp(repo);
-  if (agents.length > 0) return agents;
-  throw new UsageError('--mcp needs the agents to register with, as in --for claude,codex --mcp');
-}
-
-async function planAgentFiles(
-  repo: Repository,
-  { localOnly }: GitSetup,
-  agents: readonly AgentSetup[],
-  options: InstallOptions,
-): Promise<Step[]> {
-  const steps = await planAgents(repo, agents, options);
-  if (!localOnly) return [...steps, ...planSkillUpgrades(repo, agents)];
-  await refuseTracked(repo, topicsOf(steps));
-  return steps;
-}
-
-async function notesOnAgents(
-  repo: Repository,
-  agents: readonly AgentSetup[],
-  written: readonly string[],
-  { adopt }: InstallOptions,
-): Promise<string[]> {
-  if (agents.length === 0) return [];
-  const ignored = await ignoredAmong(repo, written);
-  const notes = [
-    ...(adopt ? [] : notesOnSkills(repo, agents)),
-    ...ignored.map(
-      (path) => `git ignores ${path}, so the team does not get it; \`git add --force\` adds it`,
-    ),
-  ];
-  return [...notes.map((note) => `Note: ${note}.`), ...agents.map(({ trust }) => trust)];
-}
-
 async function chooseTrunk(
   repo: Repository,
   { localOnly }: GitSetup,
@@ -173,8 +129,7 @@ export async function install(
   const setup = await readGitSetup(repo, options.local);
   if (!(await hasWorkTree(repo)))
     throw new Refusal('install needs a work tree; run it in a checkout');
-  const agents = chooseAgents(repo, options);
-  const agentSteps = await planAgentFiles(repo, setup, agents, options);
+  const agents = await planAgentInstall(repo, { ...options, localOnly: setup.localOnly });
   const journal = await planJournalFiles(repo, {
     adopt: options.adopt,
     trunk: await chooseTrunk(repo, setup, options),
@@ -192,14 +147,15 @@ export async function install(
     ...planCallers(repo, setup),
     ...attributes,
     ...journal.steps,
-    ...agentSteps,
+    ...agents.steps,
     ...script.steps,
     ...workflows.steps,
   ];
   const notes = await notesOn(repo, setup, journal.trunk);
-  notes.push(...(await notesOnAgents(repo, agents, topicsOf(agentSteps), options)));
-  notes.push(...[...script.notes, ...workflows.notes].map((note) => `Note: ${note}.`));
-  const written = [...topicsOf([...agentSteps, ...script.steps]), ...workflows.paths];
+  for (const part of [agents, script, workflows])
+    notes.push(...part.notes.map((note) => `Note: ${note}.`));
+  notes.push(...agents.trust);
+  const written = [...topicsOf([...agents.steps, ...script.steps]), ...workflows.paths];
   if (!options.dryRun) {
     await applySteps(steps);
     if (journal.startsJournal) makeJournalFolders(repo);

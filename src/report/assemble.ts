@@ -10,7 +10,7 @@ import {
   type ReportData,
   type SectionList,
   SECTIONS,
-  type Transition,
+  type ReportTransition,
 } from './data.js';
 import { flowOf } from './flow.js';
 import { itemsOf } from './items.js';
@@ -40,7 +40,7 @@ export interface Sources {
 }
 
 /** Newest first. A line's time has no zone, so it is read as this machine's. */
-function transitionsOf({ history }: Sources): (Transition & { line: string })[] {
+function transitionsOf({ history }: Sources): (ReportTransition & { line: string })[] {
   return history
     .map(({ time, tag, outcome, line }) => ({
       time: time ? Date.parse(time.replace(' ', 'T')) : NaN,

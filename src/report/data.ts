@@ -14,7 +14,7 @@ export const SECTIONS = [
   'decisions',
   'pastDecisions',
 ] as const;
-export type Section = (typeof SECTIONS)[number];
+export type ReportSection = (typeof SECTIONS)[number];
 
 export interface Holder {
   agent: string;
@@ -80,7 +80,7 @@ export interface Branch {
 }
 
 /** A line of the history. */
-export interface Transition {
+export interface ReportTransition {
   time: number;
   tag: string;
   outcome: string;
@@ -127,11 +127,11 @@ export interface ReportData {
   /** Newest first. */
   items: ReportItem[];
   /** References into `items`, the most urgent first. */
-  sections: Record<Section, SectionList>;
+  sections: Record<ReportSection, SectionList>;
   /** The most recently active first. */
   branches: Capped<Branch>;
   /** Newest first. */
-  transitions: Capped<Transition>;
+  transitions: Capped<ReportTransition>;
   changes: Capped<Change>;
   flow: Flow;
   faults: Capped<Fault>;

@@ -3,7 +3,7 @@ import { type Contexts, contextEnds } from '../journal/contexts.js';
 import { type Entry, newest, newestFirst, targetOf } from '../journal/entry.js';
 import { matchSessions } from '../journal/sessions.js';
 import { hiddenItems, type Item, itemOf, type State } from '../journal/state.js';
-import type { Section } from './data.js';
+import type { ReportSection } from './data.js';
 import { type Limits, MOST_ANSWERS } from './limits.js';
 
 export interface Outline {
@@ -13,7 +13,7 @@ export interface Outline {
   contexts: Contexts;
   /** By reference, the first event that closed it. */
   closers: ReadonlyMap<string, Entry>;
-  sections: Record<Section, Item[]>;
+  sections: Record<ReportSection, Item[]>;
 }
 
 function closersOf(entries: readonly Entry[]): Map<string, Entry> {
@@ -32,7 +32,7 @@ function sectionsOf(
   entries: readonly Entry[],
   byId: ReadonlyMap<string, Entry>,
   state: State,
-): Record<Section, Item[]> {
+): Record<ReportSection, Item[]> {
   const timeOf = ({ ref }: Item): number => byId.get(targetOf(ref))?.time ?? 0;
   const mostUrgentFirst = (a: Item, b: Item): number =>
     a.priority - b.priority || timeOf(b) - timeOf(a);

@@ -1,7 +1,7 @@
 // The search and the filters, which narrow every list at once.
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { ReportItem, Section } from '../data.js';
+import type { ReportItem, ReportSection } from '../data.js';
 import { itemAt, itemsIn } from './report.js';
 
 /** An empty field lets everything pass. */
@@ -73,6 +73,6 @@ export function matching(items: readonly ReportItem[], filter: Filter): ReportIt
   });
 }
 
-export function useItemsIn(...sections: Section[]): ReportItem[] {
+export function useItemsIn(...sections: ReportSection[]): ReportItem[] {
   return matching(sections.flatMap(itemsIn), useFilter());
 }

@@ -1,6 +1,6 @@
 // The rows of the timeline. Each opens into a list, which says in words what its track draws.
 import type { ComponentChildren, VNode } from 'preact';
-import type { Branch, ReportItem, Session, Transition } from '../data.js';
+import type { Branch, ReportItem, Session, ReportTransition } from '../data.js';
 import { count, duration, moment } from './format.js';
 import { ItemRow } from './item-row.js';
 import { Fold, LeftOut, List } from './lists.js';
@@ -94,7 +94,7 @@ export function BranchLane({ branch, events, scale }: BranchLaneProps): VNode {
   );
 }
 
-function transitionRow({ time, tag, outcome }: Transition): VNode {
+function transitionRow({ time, tag, outcome }: ReportTransition): VNode {
   return (
     <li class="row">
       <Words text={outcome} />
@@ -107,7 +107,7 @@ function transitionRow({ time, tag, outcome }: Transition): VNode {
 }
 
 /** A history line names no branch, so the transitions have a row of their own. */
-export function TransitionLane(props: { transitions: Transition[]; scale: Scale }): VNode {
+export function TransitionLane(props: { transitions: ReportTransition[]; scale: Scale }): VNode {
   const { transitions, scale } = props;
   const { shown, total } = report.transitions;
   const track = transitions.map(({ time, outcome }) => (

@@ -1,6 +1,6 @@
 // What a lead looks at first: blockers, questions, who is on what, and what comes next.
 import type { VNode } from 'preact';
-import type { Holder, ReportItem, Section } from '../data.js';
+import type { Holder, ReportItem, ReportSection } from '../data.js';
 import { linkTo } from './address.js';
 import { useFilter, useItemsIn } from './filter.js';
 import { count } from './format.js';
@@ -10,13 +10,13 @@ import { holdersOf, leftOutOf, totalOf } from './report.js';
 import { Age, BranchName, Words } from './text.js';
 
 interface OpenListProps {
-  sections: Section[];
+  sections: ReportSection[];
   usualType?: string;
   empty: string;
   isBrief?: boolean;
 }
 
-function OpenLeftOut({ sections }: { sections: Section[] }): VNode {
+function OpenLeftOut({ sections }: { sections: ReportSection[] }): VNode {
   return (
     <LeftOut
       count={leftOutOf(...sections)}

@@ -4,7 +4,7 @@ import {
   type Holder,
   type ReportData,
   type ReportItem,
-  type Section,
+  type ReportSection,
 } from '../data.js';
 
 export const report = JSON.parse(
@@ -26,16 +26,16 @@ export function isEvent({ ref }: ReportItem): boolean {
   return eventIdOf(ref) === ref;
 }
 
-export function itemsIn(section: Section): ReportItem[] {
+export function itemsIn(section: ReportSection): ReportItem[] {
   return report.sections[section].shown.flatMap((ref) => itemAt(ref) ?? []);
 }
 
 /** How many items of these sections there are, in the page or not. */
-export function totalOf(...sections: Section[]): number {
+export function totalOf(...sections: ReportSection[]): number {
   return sections.reduce((sum, section) => sum + report.sections[section].total, 0);
 }
 
-export function leftOutOf(...sections: Section[]): number {
+export function leftOutOf(...sections: ReportSection[]): number {
   return totalOf(...sections) - sections.flatMap(itemsIn).length;
 }
 

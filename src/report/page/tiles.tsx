@@ -1,11 +1,11 @@
 // The four figures at the top. They count the whole journal, whatever the filter.
 import type { VNode } from 'preact';
-import type { Section } from '../data.js';
+import type { ReportSection } from '../data.js';
 import { age, count, number } from './format.js';
 import { holdersOf, itemsIn, report, totalOf } from './report.js';
 
 interface TileProps {
-  section: Section;
+  section: ReportSection;
   title: string;
   tone: string;
   notes: (string | false)[];
@@ -25,7 +25,7 @@ function Tile({ section, title, tone, notes }: TileProps): VNode {
   );
 }
 
-function oldestIn(section: Section): string | false {
+function oldestIn(section: ReportSection): string | false {
   const { oldest } = report.sections[section];
   return oldest !== undefined && `oldest ${age(oldest)}`;
 }
