@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { hashOf } from '../core/hash.js';
 import { OBJECT_FAMILY } from '../core/snapshot.js';
 import { readChecksummed, writeChecksummed } from '../repo/checksummed-files.js';
@@ -24,7 +25,9 @@ export class Cache {
   }
 
   readText(key: string): string | undefined {
-    return this.folder && readChecksummed(this.folder, this.fileNameOf(key))?.toString();
+    const bytes = this.folder ? readChecksummed(this.folder, this.fileNameOf(key)) : undefined;
+    // Decoding is three times as fast where it is known that each byte is a character.
+    return bytes?.toString(isAscii(bytes) ? 'latin1' : 'utf8');
   }
 
   writeText(key: string, text: string): void {

@@ -46,6 +46,18 @@ export function holdsAny(packed: string, wanted: ReadonlySet<number>): boolean {
   return wanted.size > 0 && unpackKeys(packed).some((key) => wanted.has(key));
 }
 
-export function joinKeys(packed: readonly string[]): string {
-  return Buffer.concat(packed.map((keys) => Buffer.from(keys, 'base64'))).toString('base64');
+export function sortedTogether(packed: readonly string[]): string {
+  return Buffer.from(unpackKeys(...packed).sort().buffer).toString('base64');
+}
+
+/** A search by halves. */
+export function isAmongSorted(sorted: Float64Array, key: number): boolean {
+  let start = 0;
+  let end = sorted.length;
+  while (start < end) {
+    const middle = (start + end) >>> 1;
+    if ((sorted[middle] as number) < key) start = middle + 1;
+    else end = middle;
+  }
+  return sorted[start] === key;
 }

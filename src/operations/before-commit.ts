@@ -11,7 +11,7 @@ import type { FileEdits } from '../core/overlay.js';
 import { hasHandoffFolder } from '../core/snapshot.js';
 import { occurrencesBetween } from '../history-log/occurrences.js';
 import { pendingLines } from '../history-log/pending-lines.js';
-import { noteApprovedIndex, stage } from '../repo/git-index.js';
+import { forgetApprovedIndex, noteApprovedIndex, stage } from '../repo/git-index.js';
 import { isOffTrunk } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import { commitOf } from '../repo/refs.js';
@@ -77,6 +77,7 @@ export async function beforeCommit(repo: Repository, tree: string): Promise<Comm
   const mayWrite = errors.length === 0 && !repo.isReadOnly && (await hasHandoffFolder(index));
   if (!mayWrite) return { errors, isComplete: false };
 
+  const forgetting = forgetApprovedIndex(repo);
   const commit: PendingCommit = {
     head,
     index,
@@ -86,6 +87,7 @@ export async function beforeCommit(repo: Repository, tree: string): Promise<Comm
     occurrences: await occurrencesBetween(repo, parent, index, head),
   };
   await stage(repo, await generatedFiles(repo, commit));
+  await forgetting;
   noteApprovedIndex(repo);
   return { errors, isComplete: true };
 }

@@ -1,12 +1,12 @@
 // Reading and changing the index, and the one commit that the product ever makes.
-import { copyFileSync, existsSync, linkSync, mkdtempSync, rmSync, unlinkSync } from 'node:fs';
+import { copyFileSync, existsSync, linkSync, mkdtempSync, rmSync, unlink } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { STATE_FILES } from '../core/hook-table.js';
 import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { withLf } from '../core/text.js';
 import type { Sides } from '../merge/events.js';
-import { readPlainFile, unlessMissing } from './files.js';
+import { readPlainFile } from './files.js';
 import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
 import { treeSnapshot } from './tree.js';
@@ -33,12 +33,18 @@ function indexFileOf(repo: Repository): string {
   return resolve(repo.root, repo.env.GIT_INDEX_FILE ?? join(repo.gitFolders.own, 'index'));
 }
 
+/** Freeing a large index takes a while, so this can run beside other work. */
+export function forgetApprovedIndex(repo: Repository): Promise<void> {
+  // With no link, or one that stays, post-commit looks at the commit for itself.
+  return new Promise((done) =>
+    unlink(join(repo.gitFolders.own, STATE_FILES.approvedIndex), () => done()),
+  );
+}
+
 /** Git replaces the index with each change, so a link to it shows post-commit whether this very one was committed. */
 export function noteApprovedIndex(repo: Repository): void {
-  const link = join(repo.gitFolders.own, STATE_FILES.approvedIndex);
   try {
-    unlessMissing(() => unlinkSync(link));
-    linkSync(indexFileOf(repo), link);
+    linkSync(indexFileOf(repo), join(repo.gitFolders.own, STATE_FILES.approvedIndex));
   } catch {
     // On a file system without links, post-commit looks at every commit for itself.
   }

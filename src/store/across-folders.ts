@@ -12,17 +12,20 @@ export interface Crossings {
 }
 
 /** The keys of the events that one digest left out and another refers to. */
-function keysNamedAcrossFolders(digests: readonly Digest[]): number[] {
+export function keysNamedAcrossFolders(digests: readonly Digest[]): number[] {
   const named = new Set(digests.flatMap(({ entries }) => [...unknownIdsOf(entries)]));
   if (named.size === 0) return [];
   for (const id of digests.flatMap((digest) => closableIn(digest, named))) named.delete(id);
   return [...named].map(keyOf);
 }
 
-export function crossingsOf(digests: readonly Digest[]): Crossings {
+export function crossingsOf(
+  digests: readonly Digest[],
+  named = keysNamedAcrossFolders(digests),
+): Crossings {
   const keys = unpackKeys(...digests.map((digest) => digest.keys));
   const repeated = repeatedKeys(keys);
-  const neededKeys = new Set([...repeated, ...keysNamedAcrossFolders(digests)]);
+  const neededKeys = new Set([...repeated, ...named]);
   const neededWhole = new Set(digests.filter((digest) => holdsAny(digest.keys, neededKeys)));
   return { events: keys.length, repeated, neededWhole };
 }

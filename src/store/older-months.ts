@@ -2,7 +2,7 @@
 // as long as theirs together, since each of those keeps its own newest events in case they are the journal's.
 import { Cache } from '../cache/cache.js';
 import { type Digest, DigestStore } from '../cache/digests.js';
-import { joinKeys } from '../cache/id-keys.js';
+import { isAmongSorted, sortedTogether, unpackKeys } from '../cache/id-keys.js';
 import { hashOf } from '../core/hash.js';
 import { EVENTS_FOLDER } from '../core/layout.js';
 import { itemsByName, OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
@@ -10,7 +10,7 @@ import { compareText } from '../core/text.js';
 import { condense } from '../journal/condense.js';
 import { addChecksums, type Entry } from '../journal/entry.js';
 import type { Repository } from '../repo/repository.js';
-import { type Crossings, crossingsOf } from './across-folders.js';
+import { type Crossings, crossingsOf, keysNamedAcrossFolders } from './across-folders.js';
 import type { FolderReader } from './folder-reader.js';
 
 const NEWEST_APART = 2;
@@ -39,10 +39,11 @@ async function merged(
     version,
     rules: reader.rulesKey,
     subfolders: [],
-    keys: joinKeys(digests.map(({ keys }) => keys)),
+    keys: sortedTogether(digests.map(({ keys }) => keys)),
     checksum: digests.map(({ checksum }) => checksum).reduce(addChecksums, 0),
     findings: digests.flatMap(({ findings }) => findings),
-    entries,
+    // Paths would be a quarter of its size, and only a finding about a reference needs one.
+    entries: entries.map((entry) => (entry.refs ? entry : { ...entry, path: '' })),
     omittedValidations: omitted + omittedValidations,
     span,
   };
@@ -83,6 +84,11 @@ export async function withOlderMonthsMerged(
     store.save();
   }
   const digests = [older, ...others];
-  const crossings = crossingsOf(digests);
-  return crossings.neededWhole.has(older) ? undefined : { digests, crossings };
+  const named = keysNamedAcrossFolders(digests);
+  const olderKeys = unpackKeys(older.keys);
+  const isOlder = (key: number): boolean => isAmongSorted(olderKeys, key);
+  const otherKeys = unpackKeys(...others.map(({ keys }) => keys));
+  if (named.some(isOlder) || otherKeys.some(isOlder)) return undefined;
+  const crossings = { ...crossingsOf(others, named), events: olderKeys.length + otherKeys.length };
+  return { digests, crossings };
 }
