@@ -50,7 +50,7 @@ describe('diff, status --all and close', {
   'close hides a context and lists what goes with it'(sandbox) {
     const repo = sandbox.installed();
     repo.record('open', { git: { branch: 'topic' } });
-    repo.tryCli('close', 'tpoic', '--agent', 'a').exits(2, /open ones are: topic, main/);
+    repo.tryCli('close', 'tpoic', '--agent', 'a').exits(2, /open ones are: topic$/m);
     repo.tryCli('close', 'main', '--as', 'merged', '--agent', 'a').exits(2, /main itself/);
     repo.tryCli('close', 'topic').exits(2, /--agent/);
     repo.assertClean();
