@@ -48,6 +48,13 @@ export async function entriesWithIds(
   return found.flat();
 }
 
+async function idsIn(reader: FolderReader, digest: Digest): Promise<string[]> {
+  const text = await reader.derivedText('ids', digest, async () =>
+    (await reader.entries(digest.folder)).map(({ id }) => id).join('\n'),
+  );
+  return text.split('\n');
+}
+
 /** The entries whose ids begin as one of `prefixes` does. The caller narrows them down. */
 export async function entriesWithPrefixes(
   reader: FolderReader,
@@ -57,9 +64,13 @@ export async function entriesWithPrefixes(
   const mayHold = prefixTest(prefixes);
   const startOf = (id: string): string => id.slice(0, SHORTEST_PREFIX);
   const starts = new Set(prefixes.map(startOf));
+  const isWanted = (id: string): boolean =>
+    starts.has(startOf(id)) && prefixes.some((prefix) => id.startsWith(prefix));
   const found: Entry[][] = [];
-  for (const { folder } of digests.filter((digest) => mayHold(digest.keys))) {
-    found.push((await reader.entries(folder)).filter(({ id }) => starts.has(startOf(id))));
+  for (const digest of digests.filter(({ keys }) => mayHold(keys))) {
+    // A key knows only an id's first characters, which in a long journal several folders share.
+    if (!(await idsIn(reader, digest)).some(isWanted)) continue;
+    found.push((await reader.entries(digest.folder)).filter(({ id }) => starts.has(startOf(id))));
   }
   return found.flat();
 }
