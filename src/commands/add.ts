@@ -1,7 +1,7 @@
 import { UsageError } from '../core/errors.js';
 import { CONTEXT_STATUSES, EVENT_TYPES } from '../journal/event.js';
 import { add } from '../operations/add.js';
-import { describeHidden } from '../terminal/hidden.js';
+import { describeOwnClose } from '../terminal/hidden.js';
 import { note, print, printJson } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { AGENT_FLAG, numberFrom, splitOnCommas } from './flags.js';
@@ -68,7 +68,6 @@ export default defineCommand({
     if (flags.json) printJson({ path, id: event.id, event });
     else print([path, event.id]);
     if (afterwards) note(`the next actions outlast this branch, in event ${afterwards.event.id}`);
-    if (hidden.length > 0)
-      note(["this closes the branch's context", ...describeHidden(hidden)].join('\n'));
+    if (hidden.length > 0) note(describeOwnClose(hidden).join('\n'));
   },
 });

@@ -1,5 +1,5 @@
 import { claim } from '../operations/claim.js';
-import { itemLines } from '../operations/text.js';
+import { claimText } from '../operations/text.js';
 import { printJson, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { AGENT_FLAG } from './flags.js';
@@ -26,7 +26,6 @@ export default defineCommand({
   async run({ repo, flags: { json, ...flags }, operands: [ref] }) {
     const item = await claim(repo, { ...flags, ref });
     if (json) return printJson(item);
-    const [first, ...remarks] = itemLines(item, repo.now());
-    return printQuoted([`${flags.release ? 'released' : 'claimed'} ${first}`, ...remarks]);
+    return printQuoted(claimText(item, flags.release, repo.now()));
   },
 });

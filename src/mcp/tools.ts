@@ -6,10 +6,10 @@ import { brief } from '../operations/brief.js';
 import { claim } from '../operations/claim.js';
 import { search } from '../operations/search.js';
 import { show } from '../operations/show.js';
-import { itemLines, searchText, showText } from '../operations/text.js';
+import { claimText, searchText, showText } from '../operations/text.js';
 import type { Signature } from '../recording/signature.js';
 import type { Repository } from '../repo/repository.js';
-import { describeHidden } from '../terminal/hidden.js';
+import { describeOwnClose } from '../terminal/hidden.js';
 
 export interface Tool<Inputs extends z.ZodRawShape = z.ZodRawShape> {
   description: string;
@@ -103,9 +103,7 @@ export const TOOLS: Record<string, Tool> = {
         contextStatus: context_status,
       };
       const { path, event, hidden } = await add(repo, options);
-      const closing =
-        hidden.length > 0 ? ["this closes the branch's context", ...describeHidden(hidden)] : [];
-      return [path, event.id, ...closing];
+      return [path, event.id, ...describeOwnClose(hidden)];
     },
   }),
 
@@ -116,8 +114,7 @@ export const TOOLS: Record<string, Tool> = {
     inputs: { ref: text, release: flag, force: flag, ...signature },
     async run(repo, input, caller) {
       const item = await claim(repo, { ...caller, ...input });
-      const [first, ...remarks] = itemLines(item, repo.now());
-      return [`${input.release ? 'released' : 'claimed'} ${first}`, ...remarks];
+      return claimText(item, input.release, repo.now());
     },
   }),
 };

@@ -120,3 +120,8 @@ export function searchText(
     );
   return lines;
 }
+
+export function claimText(item: Item, isRelease: boolean | undefined, now: Date): string[] {
+  const [first, ...remarks] = itemLines(item, now);
+  return [`${isRelease ? 'released' : 'claimed'} ${first}`, ...remarks];
+}

@@ -36,3 +36,8 @@ export function describeHidden(hidden: readonly Item[]): string[] {
   }
   return lines;
 }
+
+/** For an event that closes its own branch's context. Empty if that hides nothing. */
+export function describeOwnClose(hidden: readonly Item[]): string[] {
+  return hidden.length > 0 ? ["this closes the branch's context", ...describeHidden(hidden)] : [];
+}

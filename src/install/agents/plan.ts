@@ -68,12 +68,17 @@ export async function planAgents(
   return [...(await settings.steps()), ...skills];
 }
 
+/** The skills that are as we wrote them, apart from those that `agents` use. */
+function ourSkillsBesides(repo: Repository, agents: readonly AgentSetup[]): SkillFile[] {
+  const used = skillsOf(repo, agents).map(({ path }) => path);
+  return skillsOf(repo, AGENT_SETUPS).filter(
+    (skill) => isUntouched(skill) && !used.includes(skill.path),
+  );
+}
+
 /** Renews the skills that an earlier version wrote. What the team has taken out stays out. */
 export function planSkillUpgrades(repo: Repository, except: readonly AgentSetup[] = []): Step[] {
-  const planned = skillsOf(repo, except).map(({ path }) => path);
-  return skillsOf(repo, AGENT_SETUPS)
-    .filter((skill) => isUntouched(skill) && !planned.includes(skill.path))
-    .flatMap((skill) => planSkill(repo, skill));
+  return ourSkillsBesides(repo, except).flatMap((skill) => planSkill(repo, skill));
 }
 
 export async function planAgentRemoval(
@@ -106,13 +111,10 @@ export interface AgentDiagnosis {
 
 /** A skill of ours that no agent's hooks go with. Agents that we do not set up can still use it. */
 function notesOnLoneSkills(repo: Repository, setUp: readonly AgentSetup[]): string[] {
-  const used = skillsOf(repo, setUp).map(({ path }) => path);
-  return skillsOf(repo, AGENT_SETUPS)
-    .filter((skill) => isUntouched(skill) && !used.includes(skill.path))
-    .map(
-      ({ path }) =>
-        `${path} is there without the agent's hooks; \`git handoff install --for <agents>\` adds them`,
-    );
+  return ourSkillsBesides(repo, setUp).map(
+    ({ path }) =>
+      `${path} is there without the agent's hooks; \`git handoff install --for <agents>\` adds them`,
+  );
 }
 
 export async function diagnoseAgents(repo: Repository): Promise<AgentDiagnosis> {
