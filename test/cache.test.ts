@@ -1,12 +1,19 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { scanFolder, versionOf } from '../src/repo/folder-scan.ts';
 import { PROJECT, refsIn } from './support/checkout.ts';
-import { event, journals, journalsWithClaims, linesOf, runs } from './support/events.ts';
+import {
+  closedBranches,
+  event,
+  journals,
+  journalsWithClaims,
+  linesOf,
+  runs,
+} from './support/events.ts';
 import { describe } from './support/suite.ts';
 
 const { readJournal, reduce, render, renderHandoff, status } = await import('../dist/index.cjs');
@@ -189,6 +196,36 @@ describe('the cache', {
     );
     assert.ok(
       readdirSync(repo.path('.git/handoff-hooks-cache')).some((name) => name.includes('older')),
+    );
+  },
+
+  async 'leaving closed branches out of that digest changes nothing in the render'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('.handoff/config.json', '{"version": 1, "max_recent_events_in_markdown": 3}');
+    const seen = { omitted: 0, enough: 0, notEnough: 0 };
+    await fc.assert(
+      fc.asyncProperty(closedBranches(), async (months) => {
+        const folderOf = new Map(months.flatMap((events, n) => events.map((each) => [each, n])));
+        lay(repo, months.flat(), (each) => `2026-0${folderOf.get(each) + 1}/all`);
+        repo.withoutHooks.commit('journal', '--allow-empty');
+        const expected = render(await readJournal(repo.folder));
+        const fromCommit = async () =>
+          (await renderHandoff(repo.folder, { rev: 'HEAD', dryRun: true })).text;
+        assert.equal(await fromCommit(), expected, 'as it is made');
+
+        // The full digest is made again only if the outline is not enough.
+        const cached = (purpose) =>
+          cacheFiles(repo).find((name) => name.includes(`digest.${purpose}.older`));
+        rmSync(cached('state'));
+        assert.equal(await fromCommit(), expected, 'from the cache');
+        seen[cached('state') ? 'notEnough' : 'enough']++;
+        if (/"omittedDecisions":[1-9]/.test(readFileSync(cached('render'), 'utf8'))) seen.omitted++;
+      }),
+      { ...runs(50), endOnFailure: true },
+    );
+    assert.ok(
+      Object.values(seen).every((count) => count >= 5),
+      JSON.stringify(seen),
     );
   },
 

@@ -23,7 +23,7 @@ import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { renderIsUntracked } from '../repo/working-tree.js';
 import { findSecrets } from '../secrets/scan.js';
-import { readCondensedJournal } from '../store/read-journal.js';
+import { readJournalToRender } from '../store/read-journal.js';
 import { type ReplacedTip, rewriteFindings } from './append-only.js';
 import { compareWithParents, readScannedJournal } from './faults.js';
 import { type PushedSecret, secretsIn, textInRender } from './pushed-secrets.js';
@@ -146,7 +146,7 @@ export async function checkRange(repo: Repository, range: CommitRange): Promise<
 
   const bases = boundary.map((oid) => treeSnapshot(repo, oid));
   const snapshot = treeSnapshot(repo, tip);
-  const journal = await readCondensedJournal(repo, snapshot);
+  const journal = await readJournalToRender(repo, snapshot);
   const verdicts = await Promise.all([
     compareWithParents(repo, journal, bases, isInvalid),
     checkStaleness(repo, snapshot, journal, bases),

@@ -6,7 +6,7 @@ import { DEFAULT_RECENT } from '../journal/config.js';
 import { type CondensedJournal, faultsOf, type JournalFacts } from '../journal/journal.js';
 import type { Repository } from '../repo/repository.js';
 import { FolderReader } from '../store/folder-reader.js';
-import { readCondensedJournal } from '../store/read-journal.js';
+import { readCondensedJournal, readJournalToRender } from '../store/read-journal.js';
 import { secretsInFiles } from '../store/secrets-in-files.js';
 
 async function secretsInArchive(
@@ -58,7 +58,7 @@ export async function compareWithParents(
   const candidates = faults.filter(mayBlock);
   if (candidates.length === 0) return verdictOf(faults, () => false);
   const inherited: Finding[][] = [];
-  for (const parent of parents) inherited.push((await readCondensedJournal(repo, parent)).findings);
+  for (const parent of parents) inherited.push((await readJournalToRender(repo, parent)).findings);
   const blocking = introduced(candidates, inherited.flat());
   return verdictOf(faults, (finding) => blocking.has(finding));
 }

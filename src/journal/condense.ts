@@ -4,13 +4,16 @@ import { type Entry, mostUrgentFirst, newestFirst, targetOf } from './entry.js';
 import { applyReferences } from './references.js';
 import { hasOpenActions, listOf } from './state.js';
 
-/** HANDOFF.md shows validations and files from at most this many events. */
+/** HANDOFF.md shows decisions, validations and files from at most this many events. */
 export const NEWEST_KEPT = 10;
 
 export interface Condensed {
   entries: Entry[];
   /** Open validations that were left out, and only counted. */
   omittedValidations: number;
+  /** Only in an outline (see `outlineOf`): the closed contexts that it leaves out, and how many open decisions they have. */
+  omittedContexts?: string[];
+  omittedDecisions?: number;
   /** The times of the part's first and last event, and how many events count as recent ones. */
   span: { oldest: number; newest: number; notRoutine: number };
 }
@@ -30,13 +33,10 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
   const validations = newest.filter((entry) => listOf(entry) === 'validations');
   const kept = new Set([
     ...unsettled,
-    ...newest.slice(0, recent),
-    ...notRoutine.slice(0, recent),
-    ...validations.slice(0, NEWEST_KEPT),
-    ...validations.toSorted(mostUrgentFirst).slice(0, NEWEST_KEPT),
+    ...newestOfEachKind(newest, recent),
+    ...firstOfList(validations),
     ...lastWordOfEachSession(newest),
     ...claimsThatMayCount(entries),
-    ...newest.filter((entry) => entry.files).slice(0, NEWEST_KEPT),
     ...[...contextEnds(entries).values()].flatMap(({ latest, deciding }) => [
       latest,
       deciding ?? latest,
@@ -56,6 +56,21 @@ export function condense(part: readonly Entry[], recent: number): Condensed {
       notRoutine: notRoutine.length,
     },
   };
+}
+
+/** What the lists of recent events and files may show. */
+export function newestOfEachKind(newest: readonly Entry[], recent: number): Entry[] {
+  return [
+    ...newest.slice(0, recent),
+    ...newest.filter((entry) => !entry.routine).slice(0, recent),
+    ...newest.filter((entry) => entry.files).slice(0, NEWEST_KEPT),
+  ];
+}
+
+/** What a capped list may show: the most urgent, or in the Python helper's render the newest. */
+export function firstOfList(newest: readonly Entry[]): Entry[] {
+  const mostUrgent = newest.toSorted(mostUrgentFirst);
+  return [...newest.slice(0, NEWEST_KEPT), ...mostUrgent.slice(0, NEWEST_KEPT)];
 }
 
 /** These end claims, and `brief` tells how the last session ended. */
@@ -82,13 +97,15 @@ function shapesTheState(entry: Entry): boolean {
   return hasOpenActions(entry) || (entry.type === 'session_end' && !entry.paired);
 }
 
-/** Those of `named` that other parts can close without the whole of this part. Closing a kept validation would uncover an omitted one. */
+/** Those of `named` that other parts can close without the whole of this part. Closing one of a list that was cut would uncover an omitted one. */
 export function closableIn(
-  { entries, omittedValidations }: Condensed,
+  { entries, omittedValidations, omittedDecisions }: Condensed,
   named: ReadonlySet<string>,
 ): string[] {
-  const uncoversOthers = (entry: Entry): boolean =>
-    omittedValidations > 0 && listOf(entry) === 'validations';
+  const uncoversOthers = (entry: Entry): boolean => {
+    if (listOf(entry) === 'decisions') return Boolean(omittedDecisions);
+    return listOf(entry) === 'validations' && omittedValidations > 0;
+  };
   return entries
     .filter((entry) => named.has(entry.id) && !uncoversOthers(entry))
     .map((entry) => entry.id);

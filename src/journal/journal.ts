@@ -28,6 +28,8 @@ export interface CondensedJournal extends JournalFacts {
   keptEntries: Entry[];
   /** Open validations that were left out, and only counted. */
   omittedValidations: number;
+  /** The same for decisions, in a journal that was read only to render it. */
+  omittedDecisions?: number | undefined;
 }
 
 export function asCondensed({ entries, ...facts }: Journal): CondensedJournal {

@@ -18,7 +18,7 @@ import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
-import { readCondensedJournal } from '../store/read-journal.js';
+import { readJournalToRender } from '../store/read-journal.js';
 import { worthMentioning } from '../store/warnings.js';
 
 export interface CommitDecision {
@@ -67,7 +67,7 @@ export async function beforeCommit(repo: Repository, tree: string): Promise<Comm
   const merged = repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo));
   const parents = [head, ...merged] as const;
   const [journal, edits, parent] = await Promise.all([
-    readCondensedJournal(repo, index),
+    readJournalToRender(repo, index),
     editsOf(parents, index),
     commitOf(repo, 'HEAD'),
   ]);

@@ -6,7 +6,7 @@ import { mergeJournals } from '../merge/snapshots.js';
 import { handoffMarkdown } from '../render/markdown.js';
 import type { Repository } from '../repo/repository.js';
 import { renderIsUntracked } from '../repo/working-tree.js';
-import { readCondensedJournal } from '../store/read-journal.js';
+import { readJournalToRender } from '../store/read-journal.js';
 import { worthMentioning } from '../store/warnings.js';
 
 /** Without `text` the file is left to git's text merge: because of `obstacle`, or because it is not ours. */
@@ -22,7 +22,7 @@ async function mergedJournal(
 ): Promise<CondensedJournal | undefined> {
   const outcomes: CondensedJournal[] = [];
   for (const sides of await findSides(repo, call))
-    outcomes.push(await readCondensedJournal(repo, await mergeJournals(sides)));
+    outcomes.push(await readJournalToRender(repo, await mergeJournals(sides)));
   const fingerprints = new Set(outcomes.map(({ fingerprint }) => fingerprint));
   return fingerprints.size === 1 ? outcomes[0] : undefined;
 }

@@ -12,7 +12,7 @@ import { handoffMarkdown } from '../render/markdown.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { snapshotAt } from '../repo/working-tree.js';
-import { readCondensedJournal } from '../store/read-journal.js';
+import { readCondensedJournal, readJournalToRender } from '../store/read-journal.js';
 import { checkCount } from './options.js';
 
 export interface RenderOptions {
@@ -28,7 +28,10 @@ async function readValid(
   repo: Repository,
   { rev, limit }: RenderOptions,
 ): Promise<CondensedJournal> {
-  const journal = await readCondensedJournal(repo, await snapshotAt(repo, rev), { recent: limit });
+  const snapshot = await snapshotAt(repo, rev);
+  const journal = limit
+    ? await readCondensedJournal(repo, snapshot, { recent: limit })
+    : await readJournalToRender(repo, snapshot);
   refuseInvalid(journal, `${HANDOFF_FILE} was not rendered`);
   repo.listener.warn(faultsOf(journal));
   return journal;
@@ -56,7 +59,7 @@ export async function checkHandoff(
   { rev }: { rev?: string } = {},
 ): Promise<Finding[]> {
   const snapshot = await snapshotAt(repo, rev);
-  const journal = await readCondensedJournal(repo, snapshot);
+  const journal = await readJournalToRender(repo, snapshot);
   const finding = await handoffFinding(snapshot, journal, 'run `git handoff render`');
   return finding ? [finding] : journal.findings.filter(isInvalid);
 }

@@ -23,7 +23,7 @@ export const RECENT_TITLE = 'Recent event journal';
 const CAPS: Record<SectionName, number> = {
   contexts: 8,
   work: 12,
-  decisions: 10,
+  decisions: NEWEST_KEPT,
   blockers: 50,
   validations: Math.min(8, NEWEST_KEPT),
   actions: 15,
@@ -40,11 +40,15 @@ export interface Section {
 export function sectionOf(
   name: SectionName,
   state: State,
-  journal: Pick<CondensedJournal, 'omittedValidations'>,
+  journal: Pick<CondensedJournal, 'omittedValidations' | 'omittedDecisions'>,
   command = 'status',
 ): Section {
   const items = state[name].slice(0, CAPS[name]);
-  const total = state[name].length + (name === 'validations' ? journal.omittedValidations : 0);
+  const omitted: Partial<Record<SectionName, number | undefined>> = {
+    validations: journal.omittedValidations,
+    decisions: journal.omittedDecisions,
+  };
+  const total = state[name].length + (omitted[name] ?? 0);
   const notes =
     total > items.length
       ? [`${total - items.length} more: \`git handoff ${command} --json\` lists them all.`]

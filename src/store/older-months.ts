@@ -9,6 +9,7 @@ import { itemsByName, OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
 import { compareText } from '../core/text.js';
 import { condense } from '../journal/condense.js';
 import { addChecksums, type Entry } from '../journal/entry.js';
+import { outlineHolds, outlineOf } from '../journal/outline.js';
 import type { Repository } from '../repo/repository.js';
 import { type Crossings, crossingsOf, keysNamedAcrossFolders } from './across-folders.js';
 import type { FolderReader } from './folder-reader.js';
@@ -17,6 +18,9 @@ const NEWEST_APART = 2;
 const FEWEST_WORTH_MERGING = 3;
 /** In place of a folder's path. */
 const OLDER = 'older months';
+
+/** What the older months are needed for: all of the state, or just HANDOFF.md. */
+export type Purpose = 'state' | 'render';
 
 /** Undefined if they hold an id twice, which only the separate folders can explain. */
 async function merged(
@@ -49,14 +53,42 @@ async function merged(
   };
 }
 
+/** Undefined if the other folders need an event that `older` has left out, or repeat one of its ids. */
+function crossingsWith(older: Digest, others: readonly Digest[]): Crossings | undefined {
+  const otherEntries = others.flatMap(({ entries }) => entries);
+  if (!outlineHolds(older, otherEntries)) return undefined;
+  const named = keysNamedAcrossFolders([older, ...others]);
+  const olderKeys = unpackKeys(older.keys);
+  const isOlder = (key: number): boolean => isAmongSorted(olderKeys, key);
+  const otherKeys = unpackKeys(...others.map(({ keys }) => keys));
+  if (named.some(isOlder) || otherKeys.some(isOlder)) return undefined;
+  return { ...crossingsOf(others, named), events: olderKeys.length + otherKeys.length };
+}
+
+async function cachedDigest(
+  repo: Repository,
+  purpose: Purpose,
+  version: string,
+  make: () => Promise<Digest | undefined>,
+): Promise<Digest | undefined> {
+  const store = new DigestStore(new Cache(repo, OBJECT_FAMILY), purpose, OLDER);
+  const cached = store.get(OLDER);
+  if (cached?.version === version) return cached;
+  const made = await make();
+  if (made) store.set(made);
+  store.save();
+  return made;
+}
+
 /**
- * The journal's digests with the older months' as one, or undefined where that would not do. It serves only to work
- * out the state, and only for what git has stored, where a folder's version covers everything below it.
+ * The journal's digests with the older months' as one, or undefined where that would not do. It serves only for what
+ * git has stored, where a folder's version covers everything below it.
  */
 export async function withOlderMonthsMerged(
   repo: Repository,
   snapshot: Snapshot,
   reader: FolderReader,
+  purpose: Purpose,
 ): Promise<{ digests: Digest[]; crossings: Crossings } | undefined> {
   if (snapshot.family !== OBJECT_FAMILY) return undefined;
   const items = [...(await itemsByName(snapshot, EVENTS_FOLDER)).values()];
@@ -69,26 +101,28 @@ export async function withOlderMonthsMerged(
   const olderFolders = new Set(olderMonths.map(({ name }) => `${EVENTS_FOLDER}/${name}`));
   const others = await reader.digests(EVENTS_FOLDER, olderFolders);
   const version = hashOf(JSON.stringify([olderMonths, reader.rulesKey]));
-  const store = new DigestStore(new Cache(repo, OBJECT_FAMILY), 'merged', OLDER);
-  let older = store.get(OLDER);
-  if (older?.version !== version) {
-    const otherFolders = new Set(others.map(({ folder }) => folder));
-    const all = await reader.digests(EVENTS_FOLDER);
-    older = await merged(
-      reader,
-      all.filter(({ folder }) => !otherFolders.has(folder)),
-      version,
-    );
-    if (!older) return undefined;
-    store.set(older);
-    store.save();
+
+  function forState(): Promise<Digest | undefined> {
+    return cachedDigest(repo, 'state', version, async () => {
+      const otherFolders = new Set(others.map(({ folder }) => folder));
+      const all = await reader.digests(EVENTS_FOLDER);
+      const older = all.filter(({ folder }) => !otherFolders.has(folder));
+      return merged(reader, older, version);
+    });
   }
-  const digests = [older, ...others];
-  const named = keysNamedAcrossFolders(digests);
-  const olderKeys = unpackKeys(older.keys);
-  const isOlder = (key: number): boolean => isAmongSorted(olderKeys, key);
-  const otherKeys = unpackKeys(...others.map(({ keys }) => keys));
-  if (named.some(isOlder) || otherKeys.some(isOlder)) return undefined;
-  const crossings = { ...crossingsOf(others, named), events: olderKeys.length + otherKeys.length };
-  return { digests, crossings };
+
+  function forRender(): Promise<Digest | undefined> {
+    return cachedDigest(repo, 'render', version, async () => {
+      const older = await forState();
+      return older && outlineOf(older, reader.rules.recent);
+    });
+  }
+
+  for (const read of purpose === 'render' ? [forRender, forState] : [forState]) {
+    const older = await read();
+    if (!older) return undefined;
+    const crossings = crossingsWith(older, others);
+    if (crossings) return { digests: [older, ...others], crossings };
+  }
+  return undefined;
 }

@@ -18,7 +18,7 @@ import { type Crossings, crossingsOf } from './across-folders.js';
 import { findCopies } from './duplicates.js';
 import { FolderReader, type FolderReaderOptions } from './folder-reader.js';
 import { entriesWithIds } from './lookup.js';
-import { withOlderMonthsMerged } from './older-months.js';
+import { type Purpose, withOlderMonthsMerged } from './older-months.js';
 import { readOwnSchema } from './own-schema.js';
 import { type Config, readConfig, unreadableFinding } from './read-config.js';
 
@@ -44,8 +44,8 @@ const INTERRUPTED_ARCHIVING: Finding = {
 };
 
 interface OpeningOptions extends FolderReaderOptions {
-  /** Only the state is wanted, so a digest need not be that of a real folder. */
-  mayMergeMonths?: boolean;
+  /** No more than this is wanted, so a digest need not be that of a real folder. */
+  onlyFor?: Purpose | undefined;
 }
 
 export async function openJournal(
@@ -69,9 +69,8 @@ export async function openJournal(
   let digests: Digest[] = [];
   let crossings: Crossings | undefined;
   try {
-    const merged = options.mayMergeMonths
-      ? await withOlderMonthsMerged(repo, snapshot, reader)
-      : undefined;
+    const merged =
+      options.onlyFor && (await withOlderMonthsMerged(repo, snapshot, reader, options.onlyFor));
     digests = merged?.digests ?? (await reader.digests(EVENTS_FOLDER));
     crossings = merged?.crossings;
   } catch (error) {
@@ -191,6 +190,7 @@ export async function assembleJournal(
     events: events - copies.size,
     keptEntries: linked.entries,
     omittedValidations,
+    omittedDecisions: digests.find((digest) => digest.omittedDecisions)?.omittedDecisions,
     fingerprint: fingerprintOf(opened, copies.keys()),
     settings: config.settings,
     options: config.options,
@@ -209,9 +209,17 @@ export async function readCondensedJournal(
   snapshot: Snapshot,
   { recent = 0, scanForSecrets }: CondensedOptions = {},
 ): Promise<CondensedJournal> {
-  const mayMergeMonths = !scanForSecrets && recent === 0;
-  const opened = await openJournal(repo, snapshot, { scanForSecrets, mayMergeMonths });
+  const onlyFor = !scanForSecrets && recent === 0 ? 'state' : undefined;
+  const opened = await openJournal(repo, snapshot, { scanForSecrets, onlyFor });
   return assembleJournal(opened, { recent });
+}
+
+/** The quickest reading: enough to check the journal and to write or judge HANDOFF.md. It may lack old decisions. */
+export async function readJournalToRender(
+  repo: Repository,
+  snapshot: Snapshot,
+): Promise<CondensedJournal> {
+  return assembleJournal(await openJournal(repo, snapshot, { onlyFor: 'render' }));
 }
 
 /** Slow for a large journal: only for what must see every event. */

@@ -104,6 +104,61 @@ export function journalsWithClaims(maxLength) {
   });
 }
 
+const branchDraft = fc.record({
+  types: fc.array(fc.constantFrom('decision', 'decision', 'decision', 'change'), { maxLength: 3 }),
+  leftover: rarely(fc.constantFrom('todo', 'validation', 'session_start', 'question'), 8),
+  next_actions: rarely(fc.constant(['Ship']), 12),
+  files: rarely(fc.constant(['a.ts']), 6),
+  priority: rarely(fc.integer({ min: 0, max: 4 }), 6),
+  session: fc.constantFrom('s1', 's2', 's3'),
+  context_status: fc.constantFrom('closed', 'merged', 'closed', 'merged', 'closed', undefined),
+  /** What it has to do with an earlier branch. */
+  tie: rarely(fc.constantFrom('name', 'supersedes', 'claim', 'early claim'), 6),
+  earlier: fc.nat(),
+});
+
+function eventsOfBranch(draft, number) {
+  const { types, leftover, tie, session, context_status, next_actions, files, priority } = draft;
+  const earlier = draft.earlier % Math.max(number, 1);
+  const at = (hour, minute) => new Date(Date.UTC(2026, 0, 1, hour, minute)).toISOString();
+  const step = (position, fields) =>
+    event(`b${number}-${position}`, {
+      ts: at(number, position),
+      agent: { name: 'codex', session },
+      git: { branch: `b${tie === 'name' ? earlier : number}`, worktree: 'main' },
+      ...fields,
+    });
+  const supersedes = tie === 'supersedes' && number > 0 ? [`b${earlier}-0`] : undefined;
+  const ts = at(tie === 'early claim' ? earlier : number, 6);
+  return [
+    step(0, { type: 'decision', next_actions, files, priority, supersedes }),
+    ...types.map((type, index) => step(1 + index, { type })),
+    leftover && step(5, { type: leftover }),
+    tie?.endsWith('claim') &&
+      step(6, {
+        type: 'status',
+        ts,
+        claim: { takes: 'backlog' },
+        git: { branch: 'main', worktree: 'main' },
+      }),
+    // A session that goes on in another branch leaves its claim standing.
+    step(7, { type: number % 3 ? 'status' : 'session_end', context_status }),
+  ].filter(Boolean);
+}
+
+/** The events of six months, on short-lived branches of which most are closed with nothing left to do. */
+export function closedBranches() {
+  const drafts = fc.array(branchDraft, { minLength: 48, maxLength: 48 });
+  return fc.noBias(drafts).map((branches) => {
+    const months = [[event('backlog', { type: 'todo' })], [], [], [], [], []];
+    branches.forEach((draft, number) => {
+      const month = number < 40 ? Math.floor(number / 10) : 4 + (number % 2);
+      months[month].push(...eventsOfBranch(draft, number));
+    });
+    return months;
+  });
+}
+
 /** Fixed seeds keep the suite repeatable; SEED tries others. */
 export function runs(numRuns) {
   return { numRuns, seed: Number(process.env.SEED ?? 1) };
