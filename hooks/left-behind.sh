@@ -1,11 +1,11 @@
 # shellcheck shell=sh disable=SC2154
 # Finds the events and history lines that a commit would leave behind.
 #
-# Looking at every file of a long journal takes longer than all the rest of a commit. But nothing is added to old
-# months, so once they have been seen to match a commit they are "settled", and are skipped until a file is made,
-# renamed or removed in one, or the index changes there. Only an old file that is edited in place escapes that,
-# and pre-push names it.
+# `git status` on all of a long journal takes longer than the rest of a commit. But nothing is added to old months,
+# so once they have been seen to match a commit they are "settled": they are not searched for new files until a
+# folder's time changes, and their known files are compared with that commit on the side.
 BATCHES='*.[jJ][sS][oO][nN][lL]'
+FRAGMENTS='.handoff/history/*.md'
 NEWLINE='
 '
 
@@ -53,20 +53,40 @@ settle() {
   ! is_read_only && sort_months || return
   set -- $old
   [ $# -gt 0 ] && commit=$(git rev-parse --quiet --verify HEAD) || return
+  count=0
   for month; do
     ! has_subfolder "$month" || return
+    count_arguments "$month"/*
   done
-  printf '%s\n' "$commit" "$old" "$recent" >"$note.new" &&
+  printf '%s\n' "$commit" "$old" "$recent" "$count" >"$note.new" &&
     differences=$(short_status "$@") && [ -z "$differences" ] && mv -f "$note.new" "$note"
 }
 
-# shellcheck disable=SC2086,SC3013 # As above, and every sh has -nt.
-is_still_settled() {
-  { read -r commit && read -r old && read -r recent; } <"$note" || return
+# shellcheck disable=SC3013 # Every sh has -nt.
+has_untouched_folders() {
+  { read -r commit && read -r old && read -r recent && read -r old_files; } <"$note" || return
   for folder in .handoff/events .handoff/archive $old; do
     [ ! -e "$folder" ] || [ "$note" -nt "$folder" ] || return
   done
-  git diff-index --cached --quiet "$commit" -- $old
+}
+
+# An edit in place shows in no folder's time, so git has to look at each file that it knows. In a very long
+# journal that would double the time of every commit, so there it is left to pre-push.
+old_files_match_commit() {
+  set -- "$commit" -- .handoff/events .handoff/archive
+  for month in $recent; do set -- "$@" ":!$month"; done
+  [ "$old_files" -le "$MOST_OLD_FILES" ] || set -- --cached "$@"
+  git diff-index --quiet "$@"
+}
+
+# Sets $changes to the status of the recent months, and fails if the old ones are no longer settled.
+look_at_recent_months() {
+  has_untouched_folders || return
+  old_files_match_commit &
+  set -- "$FRAGMENTS"
+  for month in $recent; do set -- "$@" "$month/$BATCHES"; done
+  changes=$(short_status "$@")
+  wait $!
 }
 
 short_status() {
@@ -95,15 +115,13 @@ look_after_unstaged_events() {
   # Editors export the opposite, under which the patterns would match nothing.
   export GIT_LITERAL_PATHSPECS=0
   note=$git_dir/$SETTLED_FILE
-  if { is_still_settled || settle; } 2>/dev/null; then
+  set -- "$FRAGMENTS" ".handoff/events/$BATCHES" ".handoff/archive/$BATCHES"
+  if { look_at_recent_months || { settle && look_at_recent_months; }; } 2>/dev/null; then
     trace "old months are settled"
-    set -- '.handoff/history/*.md'
-    for month in $recent; do set -- "$@" "$month/$BATCHES"; done
   else
-    set -- '.handoff/history/*.md' ".handoff/events/$BATCHES" ".handoff/archive/$BATCHES"
+    changes=$(short_status "$@")
   fi
   # The second column of a status is for the work tree.
-  changes=$(short_status "$@")
   case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac
   index_has_handoff_folder || return 0
   if ! is_read_only && commits_everything; then

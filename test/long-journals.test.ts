@@ -1,5 +1,7 @@
 // The short cuts that only a long journal, a long history or many branches take.
 import assert from 'node:assert/strict';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { MOST_OLD_FILES } from '../src/core/hook-table.ts';
 import { HISTORY } from './support/checkout.ts';
 import { eventLine } from './support/events.ts';
 import { describe } from './support/suite.ts';
@@ -16,6 +18,12 @@ function commitCode(repo, ...flags) {
     .exits(0).stderr;
 }
 
+/** The first commit takes the note, and the second goes by it. */
+function settle(repo) {
+  commitCode(repo);
+  return commitCode(repo);
+}
+
 /** So many recent files that the month of 2020 is settled. */
 function withSettledMonth(sandbox) {
   const repo = sandbox.installed();
@@ -24,8 +32,7 @@ function withSettledMonth(sandbox) {
   repo.event('old', { path: `${OLD}/old.jsonl` });
   repo.write('.handoff/archive/2019-01/a.jsonl', eventLine('archived'));
   repo.commit();
-  commitCode(repo);
-  const trace = commitCode(repo);
+  const trace = settle(repo);
   assert.match(trace, /old months are settled/);
   assert.doesNotMatch(trace, /git --no-optional-locks status .*2020-01|not staged/);
   return repo;
@@ -41,10 +48,13 @@ describe('settled months', {
       '.handoff/archive/2019-01/b.jsonl',
       '.handoff/events/2020-02/new-month.jsonl',
       '.handoff/events/2026-04/newest.jsonl',
+      `${OLD}/old.jsonl`,
+      '.handoff/archive/2019-01/a.jsonl',
       '.handoff/events/loose.JSONL',
       '.handoff/events/other/x.jsonl',
     ];
     for (const [index, path] of paths.entries()) {
+      settle(repo);
       repo.event(`late${index}`, { path });
       assert.ok(commitCode(repo).includes(`in this commit: ${path};`), path);
       assert.ok(commitCode(repo).includes(path), `${path}, again`);
@@ -59,16 +69,37 @@ describe('settled months', {
     assert.match(commitCode(repo), /not staged.*old\.jsonl/);
   },
 
-  "hide none of a sibling worktree's uncommitted events"(sandbox) {
+  'of thousands of files hide an edit in place from no push and no other worktree'(sandbox) {
     const repo = withSettledMonth(sandbox);
+    for (let n = 0; n <= MOST_OLD_FILES; n++)
+      repo.write(`${OLD}/${'long-name-'.repeat(5)}${n}.jsonl`, '');
+    repo.commit();
+    sandbox.publish(repo);
     repo.git('worktree', 'add', '-q', '../side');
     const side = repo.in('../side');
     side.event('staged', { path: `${OLD}/staged.jsonl` });
     side.git('add', '--all');
     side.event('untracked', { path: `${OLD}/untracked.jsonl` });
-    side.event('appended', { path: '.handoff/events/2026-04/newest.jsonl' });
-    const refs = repo.status('--all').blockers.map(({ ref }) => ref);
-    assert.deepEqual(refs.sort(), ['appended', 'first', 'newest', 'old', 'staged', 'untracked']);
+    side.event('appended', { path: `${OLD}/old.jsonl` });
+    const expected = ['appended', 'first', 'newest', 'old', 'staged', 'untracked'];
+    const temporary = sandbox.home.path('temporary');
+    const refsWith = (TMPDIR) =>
+      repo
+        .with({ TMPDIR })
+        .status('--all')
+        .blockers.map(({ ref }) => ref)
+        .sort();
+    assert.deepEqual(refsWith(temporary), expected, 'with nowhere to copy the index');
+    mkdirSync(temporary);
+    assert.deepEqual(refsWith(temporary), expected);
+    assert.deepEqual(readdirSync(temporary), []);
+
+    assert.match(settle(repo), /diff-index --quiet --cached/);
+    repo.event('late', { path: `${OLD}/late.jsonl` });
+    assert.match(commitCode(repo), /not staged.*late\.jsonl/);
+    repo.commit();
+    repo.event('by-hand', { path: `${OLD}/old.jsonl` });
+    assert.match(repo.tryGit('push').exits(0).stderr, /stay behind.*old\.jsonl/);
   },
 
   'let commit -a take new events'(sandbox) {

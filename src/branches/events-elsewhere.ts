@@ -113,7 +113,7 @@ async function uncommittedFiles(
 ): Promise<FileElsewhere[]> {
   const disk = diskSnapshot(sibling.root);
   const committed = treeSnapshot(repo, worktree.commit);
-  const changes = await uncommittedEvents(sibling, worktree.commit);
+  const changes = await uncommittedEvents(sibling);
   return mapInChunks(changes, 256, async ({ path, isNew }) => {
     const before = isNew ? undefined : await readIfReadable(committed, path);
     const events = addedEvents(path, before, await readIfReadable(disk, path));

@@ -75,8 +75,10 @@ export const STATE_FILES = {
   copied: 'handoff-hooks-copied',
 };
 
-/** The newest months, up to this many files, are always compared with what is committed. Older ones are only searched for new files. */
+/** The newest months, up to this many files, are never settled (see hooks/left-behind.sh). */
 export const RECENT_FILES = 200;
+/** With more files than this in the settled months, a push looks for edits inside them, and a commit does not. */
+export const MOST_OLD_FILES = 5000;
 
 // Exit codes. Any other one means that Node or the program failed.
 export const DONE = 0;

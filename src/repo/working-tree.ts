@@ -15,7 +15,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { diskSnapshot } from './disk.js';
 import { isBeyondLink, statOf } from './files.js';
 import { trackedFiles } from './git-index.js';
-import { recordsOf } from './git.js';
+import { type GitOptions, recordsOf } from './git.js';
 import { fetchMissing } from './partial-clone.js';
 import type { Repository } from './repository.js';
 import { readBlob, revisionSnapshot } from './tree.js';
@@ -62,11 +62,18 @@ export async function refuseSparseJournal(repo: Repository, consequence: string)
   );
 }
 
+export interface UncommittedFile {
+  path: string;
+  /** `HEAD` lacks it. */
+  isNew: boolean;
+}
+
 async function statusOf(
   repo: Repository,
   flags: readonly string[],
   paths: readonly string[],
-): Promise<{ path: string; isNew: boolean }[]> {
+  options?: GitOptions,
+): Promise<UncommittedFile[]> {
   const status = [
     'status',
     '--porcelain',
@@ -75,7 +82,7 @@ async function statusOf(
     '--no-renames',
     '--ignore-submodules',
   ];
-  const records = recordsOf(await repo.git([...status, ...flags, '--', ...paths]), '\0');
+  const records = recordsOf(await repo.git([...status, ...flags, '--', ...paths], options), '\0');
   return records.map((record) => ({
     path: repo.fromTop(record.slice('XY '.length)),
     isNew: /^[A?!]/.test(record),
@@ -95,12 +102,13 @@ export function uncommittedWork(repo: Repository): Promise<string[]> {
   return uncommittedFiles(repo, ['.', `:(exclude)${HANDOFF_FOLDER}`, `:(exclude)${HANDOFF_FILE}`]);
 }
 
-/** Like `uncommittedFiles`, with the files that git ignores. `isNew` means that `HEAD` lacks it. */
+/** Like `uncommittedFiles`, with the files that git ignores. */
 export function newAndChangedFiles(
   repo: Repository,
   folders: readonly string[],
-): Promise<{ path: string; isNew: boolean }[]> {
-  return statusOf(repo, ['--ignored'], folders);
+  options: GitOptions,
+): Promise<UncommittedFile[]> {
+  return statusOf(repo, ['--ignored'], folders, options);
 }
 
 export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {
