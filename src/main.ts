@@ -68,7 +68,12 @@ async function runCommand(
   args: readonly string[],
 ): Promise<number> {
   const load = COMMANDS.get(name);
-  if (!load) throw new UsageError(`unknown command "${name}"; \`git handoff help\` lists them`);
+  if (!load) {
+    const hint = /^(?:answer|done|finish|resolve)$/.test(name)
+      ? 'an item is closed with `git handoff add --type change --summary TEXT --resolve REF`'
+      : '`git handoff help` lists them';
+    throw new UsageError(`unknown command "${name}"; ${hint}`);
+  }
   return (await load()).default.execute(repo, name, args);
 }
 

@@ -21,6 +21,18 @@ describe('brief', {
     assert.match(repo.cli('brief'), /Who is on what\n.*about loss.*\n {2}held by claude on topic/);
   },
 
+  'takes what was recorded under its former name as the business of a renamed branch'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'old');
+    repo.event('stuck', on('old'));
+    repo.record('end', on('old', { type: 'session_end', next_actions: ['Go on'] }));
+    const before = repo.cli('brief');
+    repo.git('branch', '--move', 'new');
+    const headings = (text) => text.match(/^## .*/gm);
+    assert.deepEqual(headings(repo.cli('brief')), headings(before));
+    assert.match(startOf(repo), /Start with.*\n- action: Go on/);
+  },
+
   "has the decisions about this branch's files whatever their age, and counts the others"(sandbox) {
     const repo = sandbox.installed();
     const old = { type: 'decision', ts: '2020-01-01T00:00:00Z' };

@@ -161,3 +161,14 @@ describe('claims', {
     for (const item of repo.status('--all').work) assert.ok(item.claim && !item.claims);
   },
 });
+
+describe('an agent whose name is typed in another case', {
+  'releases its claim, and ends it with its session'(sandbox) {
+    const repo = withTask(sandbox);
+    claim(repo, 'Ann', 'task').exits(0);
+    claim(repo, 'ann', '--release', 'task').exits(0);
+    claim(repo, 'Ann', 'task').exits(0);
+    repo.cli('add', '--type', 'session_end', '--summary', 'bye', '--agent', 'ANN');
+    assert.equal(holderIn(repo), undefined);
+  },
+});

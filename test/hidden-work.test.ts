@@ -39,6 +39,57 @@ describe('closing a context', {
     assert.equal(repo.cli('status', '--all').match(/carried over to main/g).length, 2);
     assert.doesNotMatch(repo.cli('brief'), /Answered or finished|resolved on/);
   },
+  'resolving an original closes its carried copy, here or on another branch'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'topic');
+    const git = { branch: 'topic' };
+    repo.event('down', { git, next_actions: ['Call ops', 'Write it up'] });
+    repo.record('chore', { type: 'todo', git });
+    repo.switch('main');
+    repo.switch('--create', 'between');
+    close(repo, 'topic', '--carry').exits(0);
+    repo.commit();
+    repo.switch('main');
+    repo.git('merge', '--quiet', 'between');
+    close(repo, 'between', '--carry').exits(0);
+    repo.add('change', 'swept', '--resolve', 'chore');
+    assert.deepEqual(repo.status().work, [], 'a copy of a copy');
+    repo.commit();
+
+    repo.switch('topic');
+    repo.add('change', 'called', '--resolve', 'down#next:1');
+    repo.commit();
+    repo.switch('main');
+    repo.git('merge', '--quiet', '--no-edit', 'topic');
+    assert.deepEqual(summariesOf(repo.status().actions), ['Write it up']);
+    assert.deepEqual(summariesOf(repo.status().blockers), ['about down', 'about first']);
+    assert.doesNotMatch(
+      repo.tryAdd('change', 'up', '--resolve', 'down').exits(0).stderr,
+      /already/,
+    );
+    assert.deepEqual(summariesOf(repo.status().blockers), ['about first']);
+    assert.deepEqual(repo.status().actions, []);
+    repo.tryAdd('change', 'up again', '--resolve', 'down').exits(0, /closed already: down;/);
+    repo.cli('validate');
+  },
+
+  'what the default branch has answered is neither named as hidden nor carried'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'topic');
+    repo.event('asked', { type: 'question', git: { branch: 'topic' } });
+    repo.record('unanswered', { type: 'question', git: { branch: 'topic' } });
+    repo.switch('main');
+    repo.add('decision', 'Yes', '--resolve', 'asked');
+    repo.commit();
+    repo.switch('topic');
+    const closing = repo.tryAdd('status', 'done', '--context-status', 'closed').exits(0);
+    const carrying = close(repo, 'topic', '--carry').exits(0);
+    for (const { output } of [closing, carrying]) {
+      assert.match(output, /about unanswered/);
+      assert.doesNotMatch(output, /about asked/);
+    }
+  },
+
   'what it hides is named, counted in every view, and listable'(sandbox) {
     const repo = sandbox.installed();
     repo.switch('--create', 'topic');

@@ -202,3 +202,23 @@ describe('bad input', {
     repo.assertClean();
   },
 });
+
+describe('what a newcomer types', {
+  'a date that starts an id here and one on another branch is ambiguous'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'topic');
+    repo.record('20260701-theirs');
+    repo.switch('main');
+    repo.record('20260701-ours');
+    repo.tryCli('show', '20260701').exits(2, /20260701-ours/, /20260701-theirs/);
+  },
+
+  'a word that does not do what it seems to is pointed out'(sandbox) {
+    const repo = sandbox.installed();
+    repo.tryCli('search', '--type', 'decisions').exits(0, /"decisions" is none of the usual/);
+    repo.tryCli('search', '--file', 'src/*.ts').exits(0, /no pattern/);
+    repo.tryCli('done', 'first').exits(2, /--resolve REF/);
+    repo.tryAdd('question', 'Why?', '--status', 'answered').exits(0, /this one is open/);
+    assert.equal(repo.tryAdd('question', 'How?', '--status', 'done').exits(0).stderr, '');
+  },
+});

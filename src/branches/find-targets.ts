@@ -21,9 +21,12 @@ export interface Target {
 type Candidate = Omit<Target, 'ref'>;
 const CANDIDATES_SHOWN = 10;
 
-/** Eight random digits that fit one event here are not also the start of another branch's, so that slow look is spared. */
-function isSurelyUnique(prefix: string): boolean {
-  return /^[0-9a-f]{8}/.test(prefix);
+/**
+ * Eight digits of a random id here are not also the start of another branch's, so that slow look is spared.
+ * A chosen id may well share them, as `20260701-a` and `20260701-b` do.
+ */
+function isSurelyUnique(prefix: string, id: string): boolean {
+  return prefix.length >= 8 && /^[0-9a-f]{32}$/.test(id);
 }
 
 /** Returns the function that gives the candidates for an id or a prefix. An exact id wins, and each id counts once, at its first place. */
@@ -83,7 +86,7 @@ export async function findTargets(
   const candidates = [...live.map(at('journal')), ...archived.map(at('archive'))];
   let matchesOf = matcherOf(candidates);
   const isSettled = (text: string): boolean =>
-    matchesOf(text).some(({ entry }) => entry.id === text || isSurelyUnique(text));
+    matchesOf(text).some(({ entry }) => entry.id === text || isSurelyUnique(text, entry.id));
   if (!typed.every(isSettled)) {
     const foreign = [...(await readForeign()).values()].map(({ entry }) => entry);
     matchesOf = matcherOf([...candidates, ...foreign.map(at('elsewhere'))]);

@@ -79,6 +79,11 @@ export interface AppendedEvent {
 /** Contexts that are no branch start with this or contain a space; a branch name can hold neither. */
 const DETACHED = 'detached:';
 
+/** `Ann` and `ann` are one agent. */
+export function isSameAgent(a: string | undefined, b: string | undefined): boolean {
+  return a?.toLowerCase() === b?.toLowerCase();
+}
+
 export function contextOf(git: GitPosition | undefined): string {
   if (git?.branch) return git.branch.trim();
   if (git?.detached) return DETACHED + (git.worktree ?? git.commit ?? 'unknown');

@@ -1,6 +1,6 @@
 import { UsageError } from '../core/errors.js';
 import { type AppendedEvent, CONTEXT_STATUSES, EVENT_TYPES, PRIORITIES } from '../journal/event.js';
-import type { Item } from '../journal/state.js';
+import { canBeClaimed, type Item } from '../journal/state.js';
 import { appendEvents } from '../recording/append.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
 import type { Repository } from '../repo/repository.js';
@@ -31,6 +31,8 @@ export interface AddResult extends AppendedEvent {
   /** The event that holds the next actions which came with a close. */
   afterwards?: AppendedEvent | undefined;
 }
+
+const SOUNDS_CLOSED = /^(?:answered|finished|fixed|solved)$/i;
 
 function withoutBlanks(values: readonly string[] = []): string[] | undefined {
   const items = values.map((value) => value.trim()).filter(Boolean);
@@ -71,5 +73,9 @@ export async function add(repo: Repository, options: AddOptions): Promise<AddRes
     priority,
   };
   const { appended, hidden } = await appendEvents(repo, [draft], { render: options.render });
+  if (canBeClaimed(type) && SOUNDS_CLOSED.test(draft.status ?? ''))
+    repo.listener.note(
+      `"${draft.status}" is not among the words that close an event, such as done and resolved, so this one is open; close it with --resolve`,
+    );
   return { ...(appended[0] as AppendedEvent), hidden, afterwards: appended[1] };
 }

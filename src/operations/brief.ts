@@ -10,6 +10,7 @@ import { type Item, itemOf } from '../journal/state.js';
 import { chooseItems } from '../render/brief-choices.js';
 import { type BriefFacts, briefText, idsWithDetails, MAX_BRIEF_BYTES } from '../render/brief.js';
 import { pathsChangedSinceFork } from '../repo/commits.js';
+import { formerBranchNames } from '../repo/head.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { uncommittedWork } from '../repo/working-tree.js';
@@ -120,17 +121,24 @@ export async function brief(
       findings: [],
     };
   const defaults = defaultBranchesAmong(view.tips, journal.options.trunk);
-  const [paths, changes] = await Promise.all([
+  const [paths, changes, formerNames] = await Promise.all([
     files.length > 0
       ? files.flatMap((file) => pathsMeantBy(repo, file))
       : changedPaths(repo, view, defaults),
     changeProgress(repo, view.opened.snapshot),
+    formerBranchNames(repo),
   ]);
-  const nearContexts = [context, ...defaults];
+  // A name that another branch has taken since is that branch's.
+  const freeNames = formerNames.filter(
+    (name) => !view.tips.some(({ ref }) => ref === `refs/heads/${name}`),
+  );
+  const ownContexts = [context, ...freeNames];
+  const nearContexts = [...ownContexts, ...defaults];
   const lastSession = lastSessionIn(view.entries, nearContexts);
   const standpoint = {
     state,
     context,
+    ownContexts,
     nearContexts,
     lastSession: lastSession && itemOf(lastSession),
     now: repo.now(),

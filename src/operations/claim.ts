@@ -3,7 +3,12 @@ import { type JournalView, readView } from '../branches/view.js';
 import { Refusal, UsageError } from '../core/errors.js';
 import { shorten } from '../core/text.js';
 import { type Entry, shortRef } from '../journal/entry.js';
-import type { AppendedEvent, ClaimField, EventDraft } from '../journal/event.js';
+import {
+  type AppendedEvent,
+  type ClaimField,
+  type EventDraft,
+  isSameAgent,
+} from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
 import { canBeClaimed, hiddenItems, type Item, refsOf, unfinishedItems } from '../journal/state.js';
 import { appendToJournal } from '../recording/append.js';
@@ -73,7 +78,7 @@ async function splitClaims(
   const own = await writtenBy(
     repo,
     worker,
-    claims.filter((each) => each.agent === agent.name),
+    claims.filter((each) => isSameAgent(each.agent, agent.name)),
   );
   return { own, others: claims.filter((each) => !own.includes(each)) };
 }

@@ -10,7 +10,7 @@ import { refuseInvalid } from '../journal/journal.js';
 import { hiddenItems, type Item, unfinishedItems } from '../journal/state.js';
 import { appendToJournal } from '../recording/append.js';
 import { carriedDrafts, isWorthCarrying } from '../recording/carry.js';
-import { lastingPosition } from '../recording/closing.js';
+import { lastingPosition, withoutSettledOnDefaultBranch } from '../recording/closing.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
 import { currentPosition } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
@@ -148,7 +148,9 @@ export async function close(repo: Repository, options: CloseOptions): Promise<Cl
       ...unfinishedItems(view.state).filter(({ context }) => closed.includes(context)),
       ...hiddenItems(view.state).filter(({ context }) => contexts.has(context)),
     ];
-    const carried = options.carry ? unfinished.filter(isWorthCarrying) : [];
+    const worthCarrying = options.carry ? unfinished.filter(isWorthCarrying) : [];
+    const { trunk } = view.journal.options;
+    const carried = await withoutSettledOnDefaultBranch(locked, worthCarrying, view.foreign, trunk);
     const drafts = [
       ...(await carryingDrafts(locked, view, carried, contexts, agent)),
       ...(await closingDrafts(locked, closed, status, agent)),

@@ -4,7 +4,7 @@ import { isInvalid } from '../core/findings.js';
 import { ARCHIVE_FOLDER } from '../core/layout.js';
 import { compareText } from '../core/text.js';
 import { entryOf, oldestFirst } from '../journal/entry.js';
-import type { JournalEvent } from '../journal/event.js';
+import { EVENT_TYPES, type JournalEvent } from '../journal/event.js';
 import { folded, normalPath, pathTest, searchWords } from '../journal/matching.js';
 import { eventValueOf } from '../journal/parse.js';
 import { matchSessions } from '../journal/sessions.js';
@@ -184,6 +184,14 @@ async function itemsOf(
   });
 }
 
+/** A repository may have types of its own and files with odd names, so these are only mentioned if nothing was found. */
+function noteLikelyMistakes({ listener }: Repository, { type, files = [] }: SearchOptions): void {
+  if (type !== undefined && !EVENT_TYPES.includes(type.trim().toLowerCase()))
+    listener.note(`"${type}" is none of the usual types: ${EVENT_TYPES.join(', ')}`);
+  if (files.some((file) => file.includes('*')))
+    listener.note('--file takes a file or a folder, and no pattern');
+}
+
 /** The events that have every word and pass every filter, the archive's included. */
 export async function search(repo: Repository, options: SearchOptions = {}): Promise<SearchResult> {
   const { limit = 20 } = options;
@@ -223,6 +231,7 @@ export async function search(repo: Repository, options: SearchOptions = {}): Pro
   ]) {
     for await (const source of sources) gather(source);
   }
+  if (hits.length === 0) noteLikelyMistakes(repo, options);
   return {
     items: await itemsOf(view, hits.sort(bestFirst).slice(0, limit)),
     total: seen.size - rejected,

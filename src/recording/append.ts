@@ -35,10 +35,15 @@ import {
   readCondensedJournal,
 } from '../store/read-journal.js';
 import { batchChooser } from './choose-batch.js';
-import { closesContext, refuseClosingDefaultBranch, withActionsForAfterwards } from './closing.js';
+import {
+  closesContext,
+  refuseClosingDefaultBranch,
+  withActionsForAfterwards,
+  withoutSettledOnDefaultBranch,
+} from './closing.js';
 import { writeCopies } from './copy-in.js';
 import { nameTwins, nameWhatSessionEnds } from './implied-closings.js';
-import { type KnownJournal, resolveReferences } from './references.js';
+import { foreignReader, type KnownJournal, resolveReferences } from './references.js';
 import { initJournal } from './starter-files.js';
 
 export interface Recorded {
@@ -159,7 +164,8 @@ export async function appendToJournal(
   const timeFor = timeGiver(repo.now(), seen);
   const events = drafts.map((draft) => stamp(draft, timeFor(contextOf(draft.git))));
 
-  const { copies, namingStart } = await resolveReferences(known, events);
+  const readForeign = foreignReader(known);
+  const { copies, namingStart } = await resolveReferences(known, events, readForeign);
   const copied = copies.flatMap((copy) => copy.events.map(({ entry }) => entry));
   const entries =
     copied.length > 0
@@ -170,6 +176,14 @@ export async function appendToJournal(
     await nameWhatSessionEnds(repo, event, entries, namingStart.has(event));
   }
   const added = await entriesOrRefusal(opened, events);
+  let hidden = drafts.some(closesContext) ? newlyHidden(known.entries ?? entries, added) : [];
+  if (hidden.length > 0)
+    hidden = await withoutSettledOnDefaultBranch(
+      repo,
+      hidden,
+      await readForeign(),
+      journal.options.trunk,
+    );
 
   if (!opened.config.exists) await initJournal(repo);
   const copiedIn = await writeCopies(repo, opened.snapshot, copies);
@@ -177,11 +191,7 @@ export async function appendToJournal(
     repo.listener.note(
       `copied in ${plural(copiedIn.length, 'event')} from ${listSome([...new Set(copies.map(({ source }) => source))])}, which references here need`,
     );
-  const appended = await writeEvents(repo, known, events);
-  return {
-    appended,
-    hidden: drafts.some(closesContext) ? newlyHidden(known.entries ?? entries, added) : [],
-  };
+  return { appended: await writeEvents(repo, known, events), hidden };
 }
 
 /** Off the trunk a changed HANDOFF.md would only stop the next pull. */

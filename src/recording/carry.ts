@@ -23,6 +23,8 @@ export function carriedDrafts(
       .filter((item) => item.type === 'action')
       .sort((a, b) => actionIndexOf(a.ref) - actionIndexOf(b.ref));
     const onlyActions = actions.length === itsItems.length;
+    // A copy of a copy names the first original too, so that closing that one finds it.
+    const earlierOriginals = original.routine === true ? (original.supersedes ?? []) : [];
     drafts.push({
       type: onlyActions ? 'handoff' : type,
       summary: onlyActions ? `Left to do after ${itsItems[0]?.context}: ${summary}` : summary,
@@ -33,7 +35,7 @@ export function carriedDrafts(
       tags,
       priority,
       next_actions: actions.length > 0 ? actions.map((action) => action.summary) : undefined,
-      supersedes: itsItems.flatMap(refsOf),
+      supersedes: [...itsItems.flatMap(refsOf), ...earlierOriginals],
     });
   }
   // Oldest first, so that the copies keep their order.

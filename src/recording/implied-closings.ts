@@ -2,7 +2,7 @@
 import { liveClaims } from '../journal/claims.js';
 import { contextEnds } from '../journal/contexts.js';
 import { type Entry, entryOf, newestFirst } from '../journal/entry.js';
-import type { JournalEvent } from '../journal/event.js';
+import { isSameAgent, type JournalEvent } from '../journal/event.js';
 import { matchSessions } from '../journal/sessions.js';
 import { reduceState, refsOf } from '../journal/state.js';
 import { instantOf } from '../journal/timestamp.js';
@@ -33,7 +33,7 @@ async function startOf(
   const isOpenStart = (entry: Entry): boolean =>
     entry.type === 'session_start' && entry.open && !matches.has(entry);
   const mayBeOurs = (entry: Entry): boolean =>
-    entry.agent === end.agent && entry.worktree === end.worktree;
+    isSameAgent(entry.agent, end.agent) && entry.worktree === end.worktree;
   const starts = entries
     .filter((entry) => isOpenStart(entry) && mayBeOurs(entry))
     .sort(newestFirst);
@@ -46,7 +46,7 @@ async function startOf(
   return undefined;
 }
 
-/** Has a session's end name its start, unless it does, and the claims that it made on a branch which the worktree has left. */
+/** Has a session's end name its start, unless it does, and the claims that it made, as on a branch which the worktree has left. */
 export async function nameWhatSessionEnds(
   repo: Repository,
   event: JournalEvent,
@@ -57,9 +57,14 @@ export async function nameWhatSessionEnds(
   const start = namesStart ? undefined : await startOf(repo, end, entries);
   if (start) event.resolves = [...(event.resolves ?? []), start.id];
   const claims = [...liveClaims(entries, contextEnds(entries)).values()].flat();
-  const elsewhere = claims.filter(
-    ({ context, agent }) => context !== end.context && agent === end.agent,
+  // The state rules see to those in this context, if the name is spelled the same.
+  const unseen = claims.filter(
+    ({ context, agent }) => context !== end.context || agent !== end.agent,
   );
-  const own = await writtenBy(repo, end, elsewhere);
+  const own = await writtenBy(
+    repo,
+    end,
+    unseen.filter(({ agent }) => isSameAgent(agent, end.agent)),
+  );
   if (own.length > 0) event.claim ??= { ends: own.map(({ id }) => id) };
 }

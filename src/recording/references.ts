@@ -4,12 +4,14 @@ import { findTargets, type Target } from '../branches/find-targets.js';
 import { type ForeignEvent, foreignEventsOf } from '../branches/view.js';
 import { addTo } from '../core/collections.js';
 import { FaultsError, UsageError } from '../core/errors.js';
-import { type Entry, targetOf } from '../journal/entry.js';
+import { listSome } from '../core/text.js';
+import { actionIndexOf, type Entry, shortRef, targetOf } from '../journal/entry.js';
 import type { JournalEvent } from '../journal/event.js';
 import type { CondensedJournal } from '../journal/journal.js';
 import { applyReferences, unknownIdsOf } from '../journal/references.js';
 import { reduceState } from '../journal/state.js';
 import type { OpenedJournal } from '../store/read-journal.js';
+import { carriedCopiesOf, mayHaveBeenCarried } from './carried-copies.js';
 import { copiesFromArchive, copiesFromElsewhere, type Copy } from './copy-in.js';
 
 /** What a writer has read under the lock. A `JournalView` of all branches is one. */
@@ -32,11 +34,10 @@ export function replaceReferences(event: JournalEvent, replace: (ref: string) =>
   }
 }
 
-/** Other branches are read only if a reference needs them, and once. */
-export function foreignReader({
-  opened,
-  foreign,
-}: KnownJournal): () => Promise<ReadonlyMap<string, ForeignEvent>> {
+type ForeignReader = () => Promise<ReadonlyMap<string, ForeignEvent>>;
+
+/** Other branches are read only if they are needed, and once. */
+export function foreignReader({ opened, foreign }: KnownJournal): ForeignReader {
   let reading = foreign && Promise.resolve(foreign);
   async function read(): Promise<ReadonlyMap<string, ForeignEvent>> {
     const finish = await beginReadingElsewhere(opened.repo);
@@ -65,7 +66,7 @@ function namesStart(event: JournalEvent, targets: ReadonlyMap<string, Target>): 
 async function copiesFor(
   { opened, journal }: KnownJournal,
   targets: readonly Target[],
-  readForeign: () => Promise<ReadonlyMap<string, ForeignEvent>>,
+  readForeign: ForeignReader,
 ): Promise<Copy[]> {
   const { repo, snapshot } = opened;
   const idsAt = (place: Target['place']): string[] =>
@@ -98,7 +99,7 @@ async function copiesFor(
 /** For each next action of another branch among `targets`: the actions with the same text, which it stands for. */
 async function twinsElsewhere(
   targets: readonly Target[],
-  readForeign: () => Promise<ReadonlyMap<string, ForeignEvent>>,
+  readForeign: ForeignReader,
 ): Promise<Map<string, Target[]>> {
   const actions = targets.filter(
     ({ place, ref, entry }) => place === 'elsewhere' && ref !== entry.id,
@@ -121,23 +122,60 @@ async function twinsElsewhere(
   return twins;
 }
 
+/** Two agents may have done the same work. A condensed journal keeps every item that is open. */
+function noteClosedAlready({ opened, journal }: KnownJournal, items: readonly Target[]): void {
+  const kept = new Map(journal.keptEntries.map((entry) => [entry.id, entry]));
+  function isClosed({ ref, entry: { id }, place }: Target): boolean {
+    const entry = kept.get(id);
+    const isOpen = entry?.open && entry.actions?.[actionIndexOf(ref)] !== null;
+    return place === 'journal' && !isOpen;
+  }
+  const closed = items.filter(isClosed).map(({ ref }) => shortRef(ref));
+  if (closed.length === 0) return;
+  opened.repo.listener.note(
+    `closed already: ${listSome(closed)}; \`git handoff show ${closed[0]}\` says how`,
+  );
+}
+
+/** Has the events name what stands for their targets too, and returns those further targets. */
+function nameAsWell(
+  events: readonly JournalEvent[],
+  further: ReadonlyMap<string, Target[]>,
+): Target[] {
+  const withFurther = (ref: string): string[] => [
+    ref,
+    ...(further.get(ref) ?? []).map((target) => target.ref),
+  ];
+  for (const event of events) replaceReferences(event, withFurther);
+  return [...further.values()].flat();
+}
+
 /** Replaces each prefix in the events by its whole reference. Returns the copies to make, and the session ends that name their start. */
 export async function resolveReferences(
   known: KnownJournal,
   events: readonly JournalEvent[],
+  readForeign: ForeignReader,
 ): Promise<{ copies: Copy[]; namingStart: Set<JournalEvent> }> {
-  const readForeign = foreignReader(known);
-  const targets = await findTargets(known.opened, events.flatMap(referencesOf), readForeign);
+  const { opened, journal } = known;
+  const targets = await findTargets(opened, events.flatMap(referencesOf), readForeign);
   const namingStart = new Set(
     events.filter((event) => event.type === 'session_end' && namesStart(event, targets)),
   );
   for (const event of events) replaceReferences(event, (ref) => [targets.get(ref)?.ref ?? ref]);
-  const twins = await twinsElsewhere([...targets.values()], readForeign);
-  const withTwins = (ref: string): string[] => [
-    ref,
-    ...(twins.get(ref) ?? []).map((twin) => twin.ref),
-  ];
-  for (const event of events) replaceReferences(event, withTwins);
-  const needed = [...targets.values(), ...[...twins.values()].flat()];
+  const needed = [...targets.values()];
+  needed.push(...nameAsWell(events, await twinsElsewhere(needed, readForeign)));
+
+  // The routine events are those that `close` writes, copies among them.
+  const closers = events.filter(({ routine }) => !routine);
+  const originals = needed.filter(mayHaveBeenCarried);
+  if (closers.some((event) => referencesOf(event).length > 0) && originals.length > 0) {
+    const foreign = await readForeign();
+    const carried = await carriedCopiesOf(originals, opened.snapshot, journal.keptEntries, foreign);
+    needed.push(...nameAsWell(closers, carried));
+    noteClosedAlready(
+      known,
+      originals.filter(({ ref }) => !carried.has(ref)),
+    );
+  }
   return { copies: await copiesFor(known, needed, readForeign), namingStart };
 }

@@ -1,4 +1,5 @@
 import type { Entry } from '../journal/entry.js';
+import { isSameAgent } from '../journal/event.js';
 import { branchesLeftSince } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 
@@ -13,7 +14,7 @@ export async function isSameWorker(
   const bothHaveSessions = worker.session !== undefined && earlier.session !== undefined;
   const isSameSession = bothHaveSessions
     ? worker.session === earlier.session
-    : worker.agent === earlier.agent;
+    : isSameAgent(worker.agent, earlier.agent);
   if (!isSameSession) return false;
   if (worker.context === earlier.context) return true;
   if (worker.worktree !== earlier.worktree || !repo.inGit) return false;

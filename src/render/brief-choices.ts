@@ -11,7 +11,9 @@ const UNDER_WAY_FOR_MS = 7 * 24 * 60 * 60 * 1000;
 export interface Standpoint {
   state: State;
   context: string;
-  /** This context and the default branch's. Their work is offered before other branches'. */
+  /** This context, and the names that its branch had before. */
+  ownContexts: string[];
+  /** Those and the default branch's. Their work is offered before other branches'. */
   nearContexts: string[];
   /** The last `session_end` or `handoff` on this branch or, if it has none, on the default branch. */
   lastSession: Item | undefined;
@@ -37,6 +39,10 @@ export interface Choices {
   free: Item[];
 }
 
+export function isHere({ context }: { context: string }, { ownContexts }: Standpoint): boolean {
+  return ownContexts.includes(context);
+}
+
 function isFree({ claim, resolvedOn }: Item): boolean {
   return !claim && !resolvedOn;
 }
@@ -58,26 +64,27 @@ function freeWork(standpoint: Standpoint, leftOff: readonly Item[]): Item[] {
 
 /** The most urgent free item. Among equals: where this branch's last session left off, then a blocker, then other work. */
 function firstStep(
-  { state, context, lastSession }: Standpoint,
+  standpoint: Standpoint,
   leftOff: readonly Item[],
   free: readonly Item[],
 ): Item | undefined {
+  const { state, lastSession } = standpoint;
   const blocking = state.blockers.filter(
-    (item) => item.type === 'blocker' && (item.context === context || item.priority === 0),
+    (item) => item.type === 'blocker' && (isHere(item, standpoint) || item.priority === 0),
   );
-  const pressing =
-    lastSession?.context === context ? [...leftOff, ...blocking] : [...blocking, ...leftOff];
+  const endedHere = lastSession && isHere(lastSession, standpoint);
+  const pressing = endedHere ? [...leftOff, ...blocking] : [...blocking, ...leftOff];
   const candidates = [...pressing.filter(isFree), ...free.slice(0, 1)];
   return candidates.sort((a, b) => a.priority - b.priority)[0];
 }
 
-function isStillUnderWay(item: Item, { context, now }: Standpoint): boolean {
-  const age = now.getTime() - (instantOf(item.ts) ?? 0) / 1000;
-  return item.context === context || age < UNDER_WAY_FOR_MS;
+function isStillUnderWay(item: Item, standpoint: Standpoint): boolean {
+  const age = standpoint.now.getTime() - (instantOf(item.ts) ?? 0) / 1000;
+  return isHere(item, standpoint) || age < UNDER_WAY_FOR_MS;
 }
 
 export function chooseItems(standpoint: Standpoint): Choices {
-  const { state, context, lastSession } = standpoint;
+  const { state, lastSession } = standpoint;
   const unfinished = unfinishedItems(state);
   const claimed = unfinished.filter(({ claim }) => claim);
   const answered = [...unfinished, ...state.decisions].filter(
@@ -91,11 +98,11 @@ export function chooseItems(standpoint: Standpoint): Choices {
   const free = freeWork(standpoint, leftOff);
   const first = firstStep(standpoint, leftOff, free);
   return {
-    held: claimed.find((item) => claimsOn(item).some((claim) => claim.context === context)),
+    held: claimed.find((item) => claimsOn(item).some((claim) => isHere(claim, standpoint))),
     first,
     answered: nearFirst(answered, standpoint),
-    blockersHere: unanswered.filter((item) => item.context === context),
-    blockersElsewhere: unanswered.filter((item) => item.context !== context),
+    blockersHere: unanswered.filter((item) => isHere(item, standpoint)),
+    blockersElsewhere: unanswered.filter((item) => !isHere(item, standpoint)),
     leftOff,
     underWay: [...claimed, ...stillUnderWay],
     longLeft: begun.length - stillUnderWay.length,

@@ -3,7 +3,7 @@ import { describeFinding, type Finding } from '../core/findings.js';
 import { oneLine, plural, shorten, withProgramName } from '../core/text.js';
 import { shortRef } from '../journal/entry.js';
 import type { Item } from '../journal/state.js';
-import type { Choices, Standpoint } from './brief-choices.js';
+import { type Choices, isHere, type Standpoint } from './brief-choices.js';
 import { fitSections, type TextSection } from './fit.js';
 import { ageOf, describeItem, describeOrigin, nameText, remarksOn } from './plain-text.js';
 import { countByType, hiddenNote } from './sections.js';
@@ -116,8 +116,8 @@ function faultsSection(facts: BriefFacts): TextSection {
 }
 
 function lastSessionSection(end: Item, facts: BriefFacts): TextSection {
-  const { context, now } = facts;
-  const where = end.context === context ? 'this branch' : nameText(end.context);
+  const { now } = facts;
+  const where = isHere(end, facts) ? 'this branch' : nameText(end.context);
   const account = [
     shorten(oneLine(end.summary), 2 * SUMMARY_LENGTH),
     ...reasonFor(end.ref, facts, SESSION_DETAILS_LENGTH),
