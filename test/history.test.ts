@@ -93,6 +93,24 @@ describe('the history', {
     assert.match(repo.cli('sync'), /in sync/);
   },
 
+  "of several unlabelled tasks ticked at once, an agent's line stands for the one that it describes"(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    const texts = ['Parse the flags', 'Write the docs', 'Test the parser', 'Ship it'];
+    const writeTasks = (mark) =>
+      repo.write(tasksOf('c'), texts.map((text) => `- [${mark}] ${text}\n`).join(''));
+    step(repo, () => writeTasks(' '));
+    const ownWords = ['task done: wrote the docs page', 'task 3 done: parser is tested'];
+    for (const outcome of ownWords) agentWrites(repo, 'openspec-apply-change', outcome);
+    step(repo, () => writeTasks('x'));
+    const derived = [texts[0], texts[3]].map((text) => `task done: ${text} (change "c")`);
+    assert.deepEqual(repo.outcomes().slice(1), [...ownWords, ...derived]);
+    repo.commit('again', '--amend');
+    assert.match(repo.cli('sync'), /in sync/);
+    assert.equal(repo.outcomes().length, 5);
+  },
+
   'a change that one commit removes and the next archives is logged once'(sandbox) {
     const repo = proposed(sandbox);
     step(repo, () => tick(repo, 'c', 1));

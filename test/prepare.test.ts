@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { withCall, withoutCall } from '../src/install/script-text.ts';
 import { CLI, PROJECT } from './support/checkout.ts';
 import { barePath } from './support/machine.ts';
-import { describe, onlyIf } from './support/suite.ts';
+import { describe, needing, onlyIf } from './support/suite.ts';
 import { packageTarball } from './support/tarball.ts';
 
 const CALL = 'handoff-hooks install --prepare || node -e 0';
@@ -62,6 +62,21 @@ function worksWith(program, fields = {}) {
 
 describe('the prepare script', {
   'sets a clone up under npm': worksWith(''),
+  'puts the hooks back each time that simple-git-hooks has removed them': needing(
+    ['simple-git-hooks'],
+    (sandbox) => {
+      const clone = cloneThrough(sandbox, NPM, {
+        scripts: { prepare: 'simple-git-hooks' },
+        'simple-git-hooks': { 'pre-commit': 'echo ran >>.git/simple.log' },
+      });
+      for (const id of ['second', 'third']) {
+        clone.sh(`${NPM} install`);
+        clone.record(id);
+        clone.assertSettled();
+      }
+      assert.equal(clone.read('.git/simple.log'), 'ran\nran\n');
+    },
+  ),
   'sets a clone up under pnpm': worksWith('pnpm/bin/pnpm.cjs'),
   'sets a clone up under yarn 1': worksWith('yarn/bin/yarn.js'),
   'sets a clone up under yarn 4': worksWith('yarn4/bin/yarn.js', {

@@ -3,6 +3,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { splitByAge } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
+import { pairsByWords } from '../history/own-words.js';
 import { StatementPool } from '../history/statement-pool.js';
 import type { Statement } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
@@ -46,6 +47,23 @@ function fillFrom(pool: StatementPool, matches: readonly Match[]): void {
   }
 }
 
+function fillByWords(statements: readonly Statement[], matches: readonly Match[]): void {
+  const open = new Map(matches.filter(isOpen).map((match) => [match.need, match]));
+  const free = new Set(statements);
+  for (const { need, statement } of pairsByWords([...open.keys()], statements)) {
+    const match = open.get(need);
+    if (!match || !isOpen(match) || !free.has(statement)) continue;
+    free.delete(statement);
+    match.statement = statement;
+    assignTo(need, statement);
+  }
+}
+
+function spareAmong(statements: readonly Statement[], matches: readonly Match[]): Statement[] {
+  const taken = new Set(matches.map(({ statement }) => statement));
+  return statements.filter((statement) => !taken.has(statement));
+}
+
 /** The lines that came with the occurrences need no look into git's history. Exact matches go first. */
 async function matchNewStatements(
   matches: readonly Match[],
@@ -54,10 +72,10 @@ async function matchNewStatements(
 ): Promise<void> {
   fillFrom(new StatementPool(statements), matches);
   if (!matches.some(isOpen)) return;
-  const taken = new Set(matches.map(({ statement }) => statement));
-  const spare = statements.filter((statement) => !taken.has(statement));
+  const spare = spareAmong(statements, matches);
   for (const statement of spare) await subjects.forgetUnknownChange(statement);
-  fillFrom(new StatementPool(spare, 'loose'), matches);
+  fillByWords(spare, matches);
+  fillFrom(new StatementPool(spareAmong(spare, matches), 'loose'), matches);
 }
 
 /** Looks among all lines for the open matches, and tells the outcome of each match. */

@@ -68,3 +68,9 @@ export function assignTo({ own }: Need, statement: Statement): void {
   statement.change = own.change;
   statement.package = own.package;
 }
+
+/** Whether the statement names the transition's change and package, or leaves them open. */
+export function fitsSubject(statement: Statement, { own }: Need): boolean {
+  const { change = own.change, package: folder = own.package } = statement;
+  return change === own.change && folder === own.package;
+}

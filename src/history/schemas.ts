@@ -1,5 +1,6 @@
 // An OpenSpec schema says, among other things, which files of a change hold its tasks.
 import { UnreadableFile } from '../core/errors.js';
+import { valueAt } from '../core/json.js';
 import { OPENSPEC_CONFIG_FILES, SCHEMAS_FOLDER } from '../core/layout.js';
 import { itemsByName, type Snapshot } from '../core/snapshot.js';
 import type { ChangeFolder } from './change-folders.js';
@@ -47,21 +48,17 @@ async function parseYaml({ path, text }: YamlFile): Promise<unknown> {
   return value;
 }
 
-function fieldOf(value: unknown, key: string): unknown {
-  return (value as Record<string, unknown> | null | undefined)?.[key];
-}
-
-function textFieldOf(value: unknown, key: string): string | undefined {
-  const field = fieldOf(value, key);
+function textFieldOf(value: unknown, ...place: string[]): string | undefined {
+  const field = valueAt(value, place);
   return typeof field === 'string' && field !== '' ? field : undefined;
 }
 
 /** `apply.tracks`, or else what the artifact with the id `tasks` generates. */
 function patternTrackedBy(schema: unknown): string | undefined {
-  const tracks = textFieldOf(fieldOf(schema, 'apply'), 'tracks');
-  const artifacts = fieldOf(schema, 'artifacts');
+  const tracks = textFieldOf(schema, 'apply', 'tracks');
+  const artifacts = valueAt(schema, ['artifacts']);
   if (tracks || !Array.isArray(artifacts)) return tracks;
-  const tasksArtifact: unknown = artifacts.find((each) => fieldOf(each, 'id') === 'tasks');
+  const tasksArtifact: unknown = artifacts.find((each) => textFieldOf(each, 'id') === 'tasks');
   return textFieldOf(tasksArtifact, 'generates');
 }
 

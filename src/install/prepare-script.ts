@@ -5,9 +5,10 @@ import { isRecord } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
 import { isBeyondLink, statOf } from '../repo/files.js';
 import { trackedFiles } from '../repo/git-index.js';
+import { valueAt } from '../core/json.js';
 import type { Repository } from '../repo/repository.js';
 import { callsInstall, withCall, withoutCall } from './script-text.js';
-import { SettingsFile, valueAt } from './settings-files.js';
+import { SettingsFile } from './settings-files.js';
 import { readIfFile, type Step, withDetail } from './steps.js';
 
 const MANIFEST = 'package.json';

@@ -3,27 +3,18 @@ import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import type { JsonArray, JsonObject, Node, ObjectProp, RootNode } from 'jsonc-morph';
 import { errorMessage, Refusal } from '../core/errors.js';
+import { type Place, valueAt } from '../core/json.js';
 import { hasNulBytes, oneLine, shorten, withoutBom } from '../core/text.js';
 import { isRecord } from '../journal/config.js';
 import { readPlainFile, refuseLinks } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { ensureFile, type Step, withoutEmptyFolders } from './steps.js';
 
-/** The way to a value: keys, and indexes in lists. */
-export type Place = readonly (string | number)[];
-
 /** Each edit is from text to text. */
 interface Format {
   parse(text: string): unknown;
   /** `value` is the whole file's value after the edit at `place`. */
   edit(text: string, value: object, place: Place): string;
-}
-
-export function valueAt(value: unknown, place: Place): unknown {
-  return place.reduce(
-    (parent, key) => (parent as Record<string, unknown> | undefined)?.[key],
-    value,
-  );
 }
 
 function childOf(

@@ -1,6 +1,7 @@
 // Our entries in an agent's settings: two hooks, and the MCP server.
 import { isRecord } from '../../journal/config.js';
-import { type Place, type SettingsFile, valueAt } from '../settings-files.js';
+import { type Place, valueAt } from '../../core/json.js';
+import type { SettingsFile } from '../settings-files.js';
 import { type AgentSetup, HOOK_SCRIPT, hooksOf, SERVER, SERVER_NAME } from './table.js';
 
 function listAt(value: unknown, place: Place): unknown[] {
