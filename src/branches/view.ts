@@ -40,7 +40,7 @@ export interface JournalView {
   tips: BranchTip[];
   /** The journal's kept entries and the foreign ones. */
   entries: Entry[];
-  state: State;
+  readonly state: State;
   /** This worktree's context. */
   context: string;
 }
@@ -90,11 +90,12 @@ export async function foreignEventsOf(
   return events;
 }
 
-function markOldClaims(state: State, now: Date): void {
+function withOldClaimsMarked(state: State, now: Date): State {
   for (const claim of unfinishedItems(state).flatMap(claimsOn)) {
     const claimedAt = (instantOf(claim.ts) ?? 0) / 1000;
     if (now.getTime() - claimedAt > OLD_CLAIM_MS) claim.old = true;
   }
+  return state;
 }
 
 /** Puts a view together from what has been read. */
@@ -108,22 +109,26 @@ export async function viewOf(
     ? await foreignEventsOf(opened, elsewhere)
     : new Map<string, ForeignEvent>();
   const tips = elsewhere?.tips ?? [];
-  const { entries, state } =
+  const defaults = defaultBranchesAmong(tips, journal.options.trunk);
+  const combined =
     foreign.size > 0
-      ? combineStates(
-          journal.keptEntries,
-          [...foreign.values()],
-          defaultBranchesAmong(tips, journal.options.trunk),
-        )
-      : { entries: journal.keptEntries, state: reduceState(journal.keptEntries) };
-  markOldClaims(state, repo.now());
+      ? combineStates(journal.keptEntries, [...foreign.values()], defaults)
+      : undefined;
+  let state: State | undefined;
   return {
     opened,
     journal,
     foreign,
     tips,
-    entries,
-    state,
+    entries: combined?.entries ?? journal.keptEntries,
+    // `search` never asks for it.
+    get state() {
+      state ??= withOldClaimsMarked(
+        combined?.state ?? reduceState(journal.keptEntries),
+        repo.now(),
+      );
+      return state;
+    },
     context: contextOf(await currentPosition(repo)),
   };
 }

@@ -116,10 +116,13 @@ export async function eventsWithWords(
   const index = await reader.derivedText('search', digest, () =>
     buildIndex(snapshot, reader, digest.folder),
   );
-  const hasWords = (text: string): boolean => words.every((word) => text.includes(word));
-  const lines = index.split('\n').filter((line) => line !== '' && hasWords(line));
-  // A word may also have matched a file's name or the id.
-  return lines
-    .map((line) => indexedEventOf(line, digest.folder))
-    .filter(({ text }) => hasWords(text));
+  function hasWords(line: string): boolean {
+    const start = line.indexOf('\t') + 1;
+    const text = line.slice(start, line.indexOf('\t', start));
+    return start > 0 && words.every((word) => text.includes(word));
+  }
+  return index
+    .split('\n')
+    .filter(hasWords)
+    .map((line) => indexedEventOf(line, digest.folder));
 }
