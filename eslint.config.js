@@ -21,7 +21,7 @@ function importRule(folder, level) {
   const others = LAYERS.slice(level)
     .flat()
     .filter((other) => other !== folder);
-  const patterns = others.map((other) => `../${other}/*`);
+  const patterns = others.flatMap((other) => [`../${other}/*`, `../../${other}/*`]);
   if (level < PURE_LAYERS.length) patterns.push('node:fs');
   if (folder !== 'repo') patterns.push('node:child_process');
   return {

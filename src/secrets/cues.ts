@@ -1,8 +1,11 @@
 // Finds the words that make a sentence worth reading, such as `token` and `login`, in one pass over a text.
 
+import { KEY_ABROAD, PASSWORD_ABROAD } from './languages.js';
+
 /** How each of `LABEL_WORD` and `LOGIN_WORD` begins. The search for these is quicker than for the whole words. */
-const CUE =
-  /pass|pw|psk|pat\b|secret|token|key|bearer|auth|cred|cookie|log(?:in)?|sign|account|user/gi;
+const ENGLISH_CUE =
+  /pass|pw|psk|pat\b|secret|token|key|bearer|auth|cred|cookie|seed|log(?:in)?|sign|account|user/;
+const CUE = new RegExp(`${ENGLISH_CUE.source}|${PASSWORD_ABROAD}|${KEY_ABROAD}`, 'gi');
 const EVERYDAY_CUE = /token|key|log|user|auth/y;
 const END_OF_JSON_STRING = /"(?:,"|\][,}]|\})/y;
 /** In `use x as the token`, the value comes first. */

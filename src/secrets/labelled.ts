@@ -1,6 +1,7 @@
 // Finds a value by its label, in code, config, Markdown and prose.
 import { isPlaceholder } from './harmless.js';
 import { LABEL_WORD, labelOf, type Label } from './labels.js';
+import { IS_ABROAD } from './languages.js';
 import type { Match } from './match.js';
 import { matchAt, readValue, type Value } from './read-value.js';
 import type { Tie } from './values.js';
@@ -22,7 +23,7 @@ const LINKS: readonly { tie: Tie; pattern: RegExp }[] = [
   {
     tie: 'stated',
     pattern: new RegExp(
-      String.raw`${MARKS}${WHOSE}${MARKS} {0,20}(?:[:：=|→—–]|->|- | (?:${VERB}):? )(?:\\?[*_]){0,2}\s{0,20}${SCHEME}`,
+      String.raw`${MARKS}${WHOSE}${MARKS} {0,20}(?:[:：=|→—–]|->|- | (?:${VERB}):? |${IS_ABROAD})(?:\\?[*_]){0,2}\s{0,20}${SCHEME}`,
       'y',
     ),
   },
@@ -32,14 +33,17 @@ const UNDER_HEADING = /(?<=(?:^|[\n"])#{1,6} [^\n]{1,40})\s{0,4}\n(?:```\w{0,9}\
 const BLANK = /[\\`*]{0,4} {1,4}\(?|["'], ?(?=["'][^"']{1,200}["']\))/y;
 
 /** The rest of a sentence, or of a string in JSON. */
-const SENTENCE = /(?:(?![.;!?] |"[,\]}]["{\s]|"[\]}])[^\r\n\0]){0,90}/y;
+const SENTENCE = /(?:(?![.;!?] |"[,\]}]["{\s]|"[\]}])[^\r\n\0。]){0,90}/y;
 /** The start of a word with a digit, or with a capital inside it. */
-const UNUSUAL_WORD = /(?<=[ (])(?=[^ ]{7})(?=[^ ]{0,24}(?:\d|[a-z][A-Z]))/g;
+const UNUSUAL_WORD = /(?<=[ (\u3000-\uffff])(?=[!-~]{7})(?=[^ ]{0,24}(?:\d|[a-z][A-Z]))/g;
 const NAMES_AN_ID =
   /(?:\b(?:ids?|kid|hash|sha\d*|digest|fingerprint|checksum|integrity|commit|branch|request|trace|run|job|build|session|nonce|etag|version|user(?:name)?|account|client|by|in|on|at|see|test|class|named?|called)|_id)(?: is| was)?\W{1,4}$/i;
 /** `use x as the admin password`. */
 const VALUE_IN_FRONT =
   /(?<=([^\s"]{7,200} (?:as|is|for) (?:the|a|an|my|our|its|your) (?:\w{1,20} ){0,2}))/y;
+
+/** `Rotated the key. The new one is x`. */
+const REPLACEMENT = /[^\r\n\0"]{0,90}?\b[Nn]ew (?:one|value)(?: is:?|:) /y;
 
 /** A value this long is passed over as a whole, so that a run of labels is not read again for each. */
 const LONG_VALUE = 200;
@@ -147,6 +151,9 @@ function tieOfLoose(text: string, value: Value): Tie {
 
 function looseValue(text: string, mention: Mention): Value | undefined {
   if (/^(?:pass|auth|cookie)$/i.test(mention.word)) return undefined;
+  const lead = matchAt(REPLACEMENT, text, mention.end)?.[0];
+  const replacement = lead === undefined ? undefined : readValue(text, mention.end + lead.length);
+  if (replacement && isAccepted(mention, replacement, 'stated')) return replacement;
   const values = [...valuesNear(text, mention.end), ...valuesInFront(text, mention)];
   return values.find((value) => isAccepted(mention, value, tieOfLoose(text, value)));
 }

@@ -1,4 +1,5 @@
 // The words that announce a secret, and how each one's value is judged.
+import { KEY_ABROAD, PASSWORD_ABROAD } from './languages.js';
 import { isKey, isPassword, isSharedSecret, type Tie } from './values.js';
 
 export interface Label {
@@ -11,14 +12,20 @@ const KEY: Label = { kind: 'key or token', accepts: isKey };
 const BEARER: Label = { kind: 'bearer token', accepts: isKey };
 const SHARED_SECRET: Label = { kind: 'key or token', accepts: isSharedSecret };
 
-/** A new word needs its beginning in `cues.ts`. */
-export const LABEL_WORD =
-  /(?:pass(?:word|wd|phrase|code)?|pwd?|psk|pat|secret(?:_?access_?key)?|token|key|bearer|auth(?:orization)?|credentials?|creds|cookie)(?![a-z])/iy;
+/** A new English word needs its beginning in `cues.ts`. */
+const ENGLISH_WORD =
+  /pass(?:word|wd|phrase|code)?|pwd?|psk|pat|secret(?:_?access_?key)?|token|key|bearer|auth(?:orization)?|credentials?|creds|cookie|seed/;
+// Chinese and Japanese put no space between a label and its value.
+export const LABEL_WORD = new RegExp(
+  `(?:${ENGLISH_WORD.source}|${PASSWORD_ABROAD}|${KEY_ABROAD})(?!(?<=[a-z])[a-z])`,
+  'iy',
+);
+const IS_PASSWORD_ABROAD = new RegExp(`^(?:${PASSWORD_ABROAD})$`, 'i');
 const EVERY_LABEL_WORD = new RegExp(LABEL_WORD.source, 'gi');
 
 /** Keys and tokens that open nothing. */
 const OPENS_NOTHING =
-  /(?:public|pub|publishable|site|cache|redis|idempotency|primary|foreign|partition|sort|row|object|s3|kms|gpg|pgp|host|lookup|dedupe?|routing|shard|lock|react|page|next|continuation|cursor|sync|design|cancel|mon|hot)[ _-]?$/i;
+  /(?:public|pub|publishable|site|cache|redis|idempotency|primary|foreign|partition|sort|row|object|s3|kms|gpg|pgp|host|lookup|dedupe?|shard|lock|react|page|next|continuation|cursor|sync|design|cancel|mon|hot)[ _-]?$/i;
 /** Keys that people also choose themselves. */
 const MAY_BE_MADE_UP = /(?:secret|shared|encryption|signing|master|wi-?fi|wpa2?)[ _-]?$/i;
 /** `PASSWORD_HASH` and `token_id` tell something about a secret. */
@@ -39,7 +46,8 @@ export function labelOf(word: string, before: string, suffix: string): Label | u
   if (ABOUT_A_SECRET.test(suffix)) return undefined;
   const lowered = word.toLowerCase();
   if (lowered === 'pat') return word === 'PAT' && standsAlone(word, before) ? KEY : undefined;
-  if (/^pass./.test(lowered)) return PASSWORD;
+  if (lowered === 'seed') return /(?:otp|2fa|mfa)[ _-]?$/i.test(before) ? KEY : undefined;
+  if (/^pass./.test(lowered) || IS_PASSWORD_ABROAD.test(word)) return PASSWORD;
   if (/^p/.test(lowered)) return standsAlone(word, before) ? PASSWORD : undefined;
   if (lowered === 'bearer') return BEARER;
   if (lowered === 'secret' || MAY_BE_MADE_UP.test(before)) return SHARED_SECRET;

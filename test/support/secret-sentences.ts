@@ -2,6 +2,18 @@
 
 export const LEAKS = [
   'export SMTP_PASSWORD=«chosen»',
+  'Das Passwort für die Datenbank lautet «chosen», bitte ändern',
+  'Kennwort: «weak»',
+  'La contraseña es «weak»',
+  'Le mot de passe du compte admin est «chosen»',
+  'Пароль от базы: «chosen»',
+  '数据库密码是«chosen»，明天要改。',
+  '管理画面のパスワードは «chosen» です',
+  'API密钥：«hex 32»',
+  'A chave da API é «mixed 32»',
+  'The TOTP seed is «mixed 32»',
+  'PagerDuty routing key: «hex 32»',
+  'Rotated the signing secret. The old one is dead, the new one is «hex 48».',
   'MYSQL_ROOT_PASSWORD: «weak»',
   'JWT_SECRET=«hex 64»',
   'SESSION_SECRET="«chosen»"',
@@ -195,6 +207,15 @@ export const LEAKS = [
 ];
 
 export const HARMLESS = [
+  'Das Passwort steht im Tresor, siehe OPS-1432',
+  'La contraseña es obligatoria desde la v2.3.1',
+  'Пароль хранится в переменной DB_PASSWORD',
+  '密码使用bcrypt加密，见src/auth/hash.ts',
+  'パスワードはArgon2idでハッシュ化する',
+  'La clé de cache est user-profile-v2',
+  'The failing run had the seed 9f3ab12c77e04d15',
+  'The routing key is orders.created.v2',
+  'Rotated the token. The new one is in Vault under ci/deploy',
   'Password reset: AUTH-482 is ready for review',
   'The password is stored in 1Password under Staging',
   'password: z.string().min(12)',
