@@ -73,21 +73,86 @@ describe('closing a context', {
     repo.cli('validate');
   },
 
-  'what the default branch has answered is neither named as hidden nor carried'(sandbox) {
+  'resolving one item closes no other that shares an action with it'(sandbox) {
+    const repo = sandbox.installed();
+    const git = { branch: 'topic' };
+    repo.event('tidy', { type: 'todo', git, next_actions: ['run the tests'] });
+    repo.event('loss', { git, priority: 0, next_actions: ['Run the tests', 'Restore'] });
+    close(repo, 'topic', '--carry').exits(0);
+    repo.add('change', 'tidied', '--resolve', 'tidy');
+    const { blockers, work, actions } = repo.status();
+    assert.deepEqual([blockers, work, actions].map(summariesOf), [
+      ['about loss', 'about first'],
+      [],
+      ['Run the tests', 'Restore'],
+    ]);
+    repo.add('change', 'ran', '--resolve', 'loss#next:1');
+    assert.deepEqual(summariesOf(repo.status().actions), ['Restore']);
+  },
+
+  'what the default branch has answered is named so, and not carried'(sandbox) {
     const repo = sandbox.installed();
     repo.switch('--create', 'topic');
-    repo.event('asked', { type: 'question', git: { branch: 'topic' } });
-    repo.record('unanswered', { type: 'question', git: { branch: 'topic' } });
+    const fields = { git: { branch: 'topic' }, next_actions: ['Migrate'] };
+    repo.event('step', { type: 'change', ...fields });
+    repo.record('that', { type: 'question', ...fields });
     repo.switch('main');
-    repo.add('decision', 'Yes', '--resolve', 'asked');
+    repo.add('decision', 'Yes', '--resolve', 'that');
     repo.commit();
     repo.switch('topic');
-    const closing = repo.tryAdd('status', 'done', '--context-status', 'closed').exits(0);
-    const carrying = close(repo, 'topic', '--carry').exits(0);
-    for (const { output } of [closing, carrying]) {
-      assert.match(output, /about unanswered/);
-      assert.doesNotMatch(output, /about asked/);
-    }
+    const answered = /now hidden: question: about that.*\n +resolved on main/;
+    repo.tryAdd('status', 'done', '--context-status', 'closed').exits(0, answered);
+    const { output } = close(repo, 'topic', '--carry').exits(0, /carried over: action: Migrate/);
+    assert.doesNotMatch(output, /about that/);
+  },
+
+  'what the branch itself has finished is carried only if the branch is abandoned'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'topic');
+    repo.record('task', { type: 'todo', git: { branch: 'topic' } });
+    repo.git('branch', '--force', 'main');
+    repo.add('change', 'finished', '--resolve', 'task');
+    repo.commit();
+    repo.switch('main');
+    close(repo, 'topic', '--as', 'abandoned', '--carry').exits(0, /carried over: todo/);
+    repo.git('clean', '--quiet', '--force', '-d');
+    close(repo, 'topic', '--as', 'merged', '--carry').exits(0, /resolved on topic/);
+    repo.commit();
+    repo.git('merge', '--quiet', '--no-edit', 'topic');
+    assert.deepEqual([repo.status().work, repo.status().hiddenWork], [[], []]);
+  },
+
+  'work that only an abandoned branch has resolved or carried is offered again'(sandbox) {
+    const repo = sandbox.installed();
+    repo.event('urgent', { type: 'todo', priority: 0 });
+    repo.record('loss', { git: { branch: 'gone' } });
+    repo.switch('--create', 'attempt');
+    repo.add('change', 'fixed', '--resolve', 'urgent');
+    close(repo, 'gone', '--carry').exits(0);
+    repo.commit();
+    repo.switch('main');
+    assert.deepEqual(summariesOf(repo.status('--all').blockers), ['about loss', 'about first']);
+    repo.tryCli('claim', '--agent', 'a').exits(2);
+    close(repo, 'attempt', '--as', 'abandoned').exits(0);
+    repo.tryCli('brief').exits(0, /Start with.*\n- P0 todo: about urgent/, /about loss/);
+    repo.tryCli('status', '--all').exits(0, /resolved on attempt by codex, since abandoned/);
+    repo.tryCli('claim', '--agent', 'a').exits(0, /about urgent/);
+  },
+
+  'an item and its copy have one holder, whichever of them is claimed'(sandbox) {
+    const repo = sandbox.installed();
+    for (const id of ['first-task', 'second-task'])
+      repo.record(id, { type: 'todo', git: { branch: 'topic' } });
+    repo.git('worktree', 'add', '--quiet', '-b', 'behind', '../behind');
+    const behind = repo.in('../behind');
+    behind.cli('claim', 'second-task', '--agent', 'bob');
+    close(repo, 'topic', '--carry').exits(0, /bob still holds it/);
+    repo.tryCli('claim', '--agent', 'ann').exits(0, /about first-task/);
+    repo.tryCli('claim', 'second-task', '--agent', 'ann').exits(2, /held by bob/);
+    behind.tryCli('claim', 'first-task', '--agent', 'bob').exits(2, /held by ann/);
+
+    repo.add('change', 'done', '--resolve', 'first-task');
+    behind.tryCli('status', '--all').exits(0, /about first-task[^]*resolved on main/);
   },
 
   'what it hides is named, counted in every view, and listable'(sandbox) {
@@ -138,7 +203,7 @@ describe('closing a context', {
     const repo = sandbox.installed();
     for (const branch of ['now', 'later']) leaveWork(repo, branch);
     repo.cli('claim', 'todo-now', '--agent', 'claude');
-    close(repo, 'now', '--carry').exits(0, /todo-now.*claude held it/);
+    close(repo, 'now', '--carry').exits(0, /todo-now.*claude still holds it/);
     close(repo, 'later').exits(0, /close later --carry/);
     close(repo, 'later', '--carry').exits(0);
     const { blockers, work, actions, ...rest } = repo.status();

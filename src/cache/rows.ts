@@ -23,6 +23,7 @@ const FIELDS = [
   'priority',
   'claim',
   'routine',
+  'carried',
 ] as const;
 
 /** JSON has null where an entry has undefined. */
@@ -62,5 +63,6 @@ export function fromRow(row: Row): WithEveryField {
     priority: row[18] ?? undefined,
     claim: row[19] ?? undefined,
     routine: row[20] ?? undefined,
+    carried: row[21] ?? undefined,
   };
 }

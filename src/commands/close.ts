@@ -3,6 +3,7 @@ import { close } from '../operations/close.js';
 import { listSome, plural } from '../core/text.js';
 import type { Item } from '../journal/state.js';
 import { describeItem, nameText } from '../render/plain-text.js';
+import { claimsOn } from '../render/sections.js';
 import { describeHidden } from '../terminal/hidden.js';
 import { print, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';
@@ -13,12 +14,13 @@ const ITEMS_NAMED = 10;
 const NOTHING_GONE =
   'every open context still has its branch or worktree, or events on an unmerged branch; `git handoff close <branch> --as merged` closes one that is merged';
 
-/** The copy is a new item, so a claim does not come along. */
-function carriedLine(item: Item): string {
-  const holder = item.claim
-    ? `; ${nameText(item.claim.agent)} held it, and must claim it again`
-    : '';
-  return `  carried over: ${describeItem(item)}${holder}`;
+function carriedLine(item: Item, closed: readonly string[]): string {
+  const claims = claimsOn(item).map(({ agent, context }) =>
+    closed.includes(context)
+      ? `; ${nameText(agent)} held it, and must claim it again`
+      : `; ${nameText(agent)} still holds it`,
+  );
+  return `  carried over: ${describeItem(item)}${claims.join('')}`;
 }
 
 export default defineCommand({
@@ -36,7 +38,7 @@ export default defineCommand({
     if (closed.length + carried.length === 0) return print(NOTHING_GONE);
     if (closed.length > 0) print(`marked ${listSome(closed, CONTEXTS_NAMED)} as ${status}`);
     const named = carried.filter((item, index) => index < ITEMS_NAMED || item.claim);
-    printQuoted(named.map(carriedLine));
+    printQuoted(named.map((item) => carriedLine(item, closed)));
     if (carried.length > named.length)
       print(`  and ${plural(carried.length - named.length, 'more item')}`);
     printQuoted(describeHidden(hidden));

@@ -1,9 +1,13 @@
 // The state of this checkout together with what only other branches and worktrees have.
 import { addTo } from '../core/collections.js';
+import { allFormerRefsOf, formerRefsOf } from './carried.js';
 import { contextEnds, isHiddenIn } from './contexts.js';
 import { type Entry, targetOf } from './entry.js';
 import { applyReferences } from './references.js';
 import {
+  addOtherRefs,
+  everyRefOf,
+  HIDDEN_LISTS,
   type Item,
   latestOfOpenContexts,
   LISTS,
@@ -13,6 +17,7 @@ import {
   sortIntoLists,
   type State,
   stateFrom,
+  UNFINISHED_LISTS,
 } from './state.js';
 
 /** An event that this checkout lacks. */
@@ -41,29 +46,47 @@ function mayClose(
   return defaults.some(isOn) || holders.every(isOn);
 }
 
+function originalsClosedBy(ref: string, target: Entry): string[] {
+  return ref === target.id ? allFormerRefsOf(target) : formerRefsOf(target, ref);
+}
+
+/** The contexts whose last event closes them as abandoned, on whichever branch it was recorded. */
+function abandonedContexts(entries: readonly Entry[]): Set<string> {
+  const givenUp = entries.filter(({ contextStatus }) => contextStatus === 'abandoned');
+  if (givenUp.length === 0) return new Set();
+  const contexts = contextEnds(entries);
+  const lastWords = givenUp.filter((entry) => contexts.get(entry.context)?.latest === entry);
+  return new Set(lastWords.map(({ context }) => context));
+}
+
 /** The foreign entries without the closings that do not count here. Those are kept by reference, to be shown beside the item. */
 function weighClosings(
   foreign: readonly ForeignEntry[],
   defaults: readonly string[],
+  abandoned: ReadonlySet<string>,
 ): { entries: Entry[]; resolutions: Map<string, Resolution[]> } {
   const byId = new Map(foreign.map((each) => [each.entry.id, each]));
   const allBranches = new Set(foreign.flatMap(({ branches }) => branches));
   const resolutions = new Map<string, Resolution[]>();
   const entries = foreign.map((closer) => {
     const { entry, branches } = closer;
+    const resolution: Resolution = {
+      id: entry.id,
+      branches,
+      summary: entry.summary,
+      agent: entry.agent,
+      // Nothing else that closes an item is routine.
+      carried: entry.routine,
+      abandoned: branches.every((branch) => abandoned.has(branch)) || undefined,
+    };
     const refs: string[] = [];
     for (const ref of entry.refs ?? []) {
       const target = byId.get(targetOf(ref));
       if (target && mayClose(closer, target.branches, defaults)) refs.push(ref);
-      else
-        addTo(resolutions, ref, {
-          id: entry.id,
-          branches,
-          summary: entry.summary,
-          agent: entry.agent,
-          // Nothing else that closes an item is routine.
-          carried: entry.routine,
-        });
+      else addTo(resolutions, ref, resolution);
+      // What finishes a copy finishes the original, which may be all that this checkout has.
+      const originals = target ? originalsClosedBy(ref, target.entry) : [];
+      for (const original of originals) addTo(resolutions, original, resolution);
     }
     const mayCloseContext = mayClose(
       closer,
@@ -84,12 +107,30 @@ function weighClosings(
 
 function markResolutions(item: Item, byRef: ReadonlyMap<string, Resolution[]>): void {
   // Closing an event closes its next actions too.
-  const refs = new Set([...refsOf(item), targetOf(item.ref)]);
-  const found = [...refs].flatMap((ref) => byRef.get(ref) ?? []);
+  const closing = (ref: string): Resolution[] =>
+    [ref, targetOf(ref)].flatMap((each) => byRef.get(each) ?? []);
+  // An action is still to do while one of its twins is.
+  if (item.twins && !refsOf(item).every((ref) => closing(ref).length > 0)) return;
+  const found = everyRefOf(item).flatMap(closing);
   const resolutions = [...new Map(found.map((each) => [each.id, each])).values()];
   if (resolutions.length === 0) return;
   item.resolvedOn = [...new Set(resolutions.flatMap(({ branches }) => branches))].sort();
   item.resolutions = resolutions;
+}
+
+/** Another branch's copy of an item that is listed already is the same work, so that item stands for it. */
+function withoutCopies(items: readonly Item[], foreignIds: ReadonlySet<string>): Item[] {
+  const copies = items.filter(({ ref, otherRefs }) => otherRefs && foreignIds.has(targetOf(ref)));
+  if (copies.length === 0) return [...items];
+  const left = new Set(copies);
+  const originals = items.filter((item) => !left.has(item));
+  const byRef = new Map(originals.flatMap((item) => everyRefOf(item).map((ref) => [ref, item])));
+  for (const copy of copies) {
+    const [original] = everyRefOf(copy).flatMap((ref) => byRef.get(ref) ?? []);
+    if (original) addOtherRefs(original, refsOf(copy));
+    else left.delete(copy);
+  }
+  return items.filter((item) => !left.has(item));
 }
 
 /** `own` have their references applied. An item of ours stays open until this checkout closes it. */
@@ -98,7 +139,8 @@ export function combineStates(
   foreign: readonly ForeignEntry[],
   defaults: readonly string[],
 ): CombinedState {
-  const weighed = weighClosings(foreign, defaults);
+  const abandoned = abandonedContexts([...own, ...foreign.map(({ entry }) => entry)]);
+  const weighed = weighClosings(foreign, defaults, abandoned);
   // Ours may name theirs, as after a cherry-pick.
   const namingOthers = own.filter((entry) => entry.unknownRefs);
   const theirs = applyReferences([...weighed.entries, ...namingOthers]).entries.slice(
@@ -118,9 +160,11 @@ export function combineStates(
   const latest = [...latestOfOpenContexts(ownContexts), ...latestOfOpenContexts(contexts)];
   const latestByContext = new Map(latest.map((entry) => [entry.context, entry]));
   const state = stateFrom(lists, [...latestByContext.values()]);
+  const foreignIds = new Set(theirs.map(({ id }) => id));
+  for (const list of UNFINISHED_LISTS) state[list] = withoutCopies(state[list], foreignIds);
   markClaims(state, entries, contexts);
   if (weighed.resolutions.size > 0) {
-    for (const list of LISTS)
+    for (const list of [...LISTS, ...HIDDEN_LISTS])
       state[list].forEach((item) => markResolutions(item, weighed.resolutions));
   }
   return { state, entries };

@@ -1,4 +1,5 @@
 import { groupBy } from '../core/collections.js';
+import { allFormerRefsOf } from './carried.js';
 import { contextEnds } from './contexts.js';
 import { type Entry, mostUrgentFirst, newestFirst, targetOf } from './entry.js';
 import { applyReferences } from './references.js';
@@ -82,11 +83,12 @@ function lastWordOfEachSession(newest: readonly Entry[]): Entry[] {
   return [...bySession.values()].map(([last]) => last as Entry);
 }
 
-/** All events that take or end a claim, but for those that only take what this part has closed. */
+/** All events that take or end a claim, but for those that only take what this part has finished. */
 function claimsThatMayCount(entries: readonly Entry[]): Entry[] {
   const withField = entries.filter((entry) => entry.claim);
   if (withField.length === 0) return [];
   const closed = new Set(entries.filter((entry) => !entry.open).map((entry) => entry.id));
+  for (const ref of entries.flatMap(allFormerRefsOf)) closed.delete(targetOf(ref));
   return withField.filter(({ claim }) => claim?.ends || !closed.has(targetOf(claim?.takes ?? '')));
 }
 
@@ -97,7 +99,10 @@ function shapesTheState(entry: Entry): boolean {
   return hasOpenActions(entry) || (entry.type === 'session_end' && !entry.paired);
 }
 
-/** Those of `named` that other parts can close without the whole of this part. Closing one of a list that was cut would uncover an omitted one. */
+/**
+ * Those of `named` that other parts can close without the whole of this part. Closing one of a list that was cut
+ * would uncover an omitted one, and a copy of a closed one takes over claims that were left out.
+ */
 export function closableIn(
   { entries, omittedValidations, omittedDecisions }: Condensed,
   named: ReadonlySet<string>,
@@ -107,6 +112,6 @@ export function closableIn(
     return listOf(entry) === 'validations' && omittedValidations > 0;
   };
   return entries
-    .filter((entry) => named.has(entry.id) && !uncoversOthers(entry))
+    .filter((entry) => named.has(entry.id) && entry.open && !uncoversOthers(entry))
     .map((entry) => entry.id);
 }

@@ -1,6 +1,7 @@
 import { quickHash } from '../core/quick-hash.js';
 import { compareText } from '../core/text.js';
 import {
+  type CarriedField,
   type ClaimField,
   contextOf,
   DEFAULT_PRIORITY,
@@ -46,6 +47,7 @@ export interface Entry {
   paired?: boolean | undefined;
   priority?: number | undefined;
   claim?: ClaimField | undefined;
+  carried?: CarriedField | undefined;
   routine?: true | undefined;
   path: string;
   line: number;
@@ -69,6 +71,17 @@ function claimOf({ claim }: JournalEvent): ClaimField | undefined {
   return field.takes || field.ends ? field : undefined;
 }
 
+function isListOfText(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((each) => typeof each === 'string');
+}
+
+function carriedOf({ carried }: JournalEvent): CarriedField | undefined {
+  if (!carried) return undefined;
+  const { event, next } = carried as Record<string, unknown>;
+  const isOurs = isListOfText(event) && Array.isArray(next) && next.every(isListOfText);
+  return isOurs ? { event, next } : undefined;
+}
+
 export function entryOf(event: JournalEvent, time: number, path: string, line: number): Entry {
   return {
     id: event.id.trim(),
@@ -89,6 +102,7 @@ export function entryOf(event: JournalEvent, time: number, path: string, line: n
     unknownRefs: undefined,
     priority: PRIORITIES.includes(event.priority) ? (event.priority as number) : undefined,
     claim: claimOf(event),
+    carried: carriedOf(event),
     routine: event.routine === true || undefined,
     path,
     line,

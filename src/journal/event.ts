@@ -35,6 +35,12 @@ export interface ClaimField {
   ends?: string[];
 }
 
+/** The references that a copy made by `close --carry` had before: the event's own, and each next action's. */
+export interface CarriedField {
+  event: string[];
+  next: string[][];
+}
+
 interface Content {
   type: string;
   summary: string;
@@ -52,6 +58,8 @@ interface Content {
   priority?: unknown;
   /** A `ClaimField`. Any other value means nothing to us. */
   claim?: unknown;
+  /** A `CarriedField`. Any other value means nothing to us. */
+  carried?: unknown;
   /** `true` on an event that was one of many written at once, and is not listed among the recent ones. */
   routine?: unknown;
   [field: string]: unknown;

@@ -1,4 +1,5 @@
 // What is open: the rules that turn entries into the lists of HANDOFF.md and `status`.
+import { formerRefsOf } from './carried.js';
 import { type Claim, claimOf, liveClaims } from './claims.js';
 import { contextEnds, type Contexts, isHiddenIn } from './contexts.js';
 import { actionRef, type Entry, mostUrgentFirst, newestFirst } from './entry.js';
@@ -23,6 +24,8 @@ export const HIDDEN_LISTS: readonly HiddenList[] = Object.values(HIDDEN_LIST_OF)
 export interface Resolution {
   /** The item is not done: `close --carry` has made a copy of it, which has this id. */
   carried?: true | undefined;
+  /** Its branch was given up, so this will not be merged. */
+  abandoned?: true | undefined;
   /** The id of the event that says so. */
   id: string;
   branches: string[];
@@ -47,6 +50,8 @@ export interface Item {
   closed?: true | undefined;
   /** Other actions with the same text, which this one stands for. */
   twins?: string[];
+  /** Where `close --carry` has copied it: the references that it had before, and those of its copies on other branches. */
+  otherRefs?: string[];
   /** Who is working on it. */
   claim?: Claim;
   /** Every holder, where several clones claimed it without seeing each other. */
@@ -95,28 +100,25 @@ export function canBeHidden(entry: Entry): boolean {
   return list ? list in HIDDEN_LIST_OF : hasOpenActions(entry);
 }
 
-export function itemOf({
-  id,
-  type,
-  summary,
-  context,
-  ts,
-  priority = DEFAULT_PRIORITY,
-  agent,
-  files,
-  open,
-}: Entry): Item {
-  return {
-    ref: id,
-    type,
-    summary,
-    context,
-    ts,
-    priority,
-    agent,
-    files,
-    closed: open ? undefined : true,
-  };
+export function itemOf(entry: Entry): Item {
+  const { id, type, summary, context, ts, priority = DEFAULT_PRIORITY, agent, files } = entry;
+  const closed = entry.open ? undefined : true;
+  const item: Item = { ref: id, type, summary, context, ts, priority, agent, files, closed };
+  addOtherRefs(item, formerRefsOf(entry, id));
+  return item;
+}
+
+export function addOtherRefs(item: Item, refs: readonly string[]): void {
+  if (refs.length > 0) item.otherRefs = [...new Set([...(item.otherRefs ?? []), ...refs])];
+}
+
+/** Whether another branch has done or answered it, and may still be merged. */
+export function isFinishedElsewhere({ resolutions = [] }: Item): boolean {
+  return resolutions.some(finishes);
+}
+
+export function finishes({ carried, abandoned }: Resolution): boolean {
+  return !carried && !abandoned;
 }
 
 export function unfinishedItems(state: State): Item[] {
@@ -132,6 +134,11 @@ export function refsOf({ ref, twins = [] }: Item): string[] {
   return [ref, ...twins];
 }
 
+/** Every reference that means this piece of work. */
+export function everyRefOf(item: Item): string[] {
+  return [...refsOf(item), ...(item.otherRefs ?? [])];
+}
+
 /** Actions with the same text in one context show once. `entries` are in the order of the list. */
 export function actionsOf(entries: readonly Entry[]): Item[] {
   const shown = new Map<string, Item>();
@@ -141,13 +148,21 @@ export function actionsOf(entries: readonly Entry[]): Item[] {
       // Upper then lower case also folds ß and the final sigma.
       const key = `${entry.context}\n${summary.trim().toUpperCase().toLowerCase()}`;
       const ref = actionRef(entry.id, index);
-      const first = shown.get(key);
-      if (first) {
-        first.twins ??= [];
-        first.twins.push(ref);
+      let item = shown.get(key);
+      if (item) {
+        item.twins ??= [];
+        item.twins.push(ref);
       } else {
-        shown.set(key, { ...itemOf(entry), ref, type: 'action', summary, files: undefined });
+        item = {
+          ...itemOf({ ...entry, carried: undefined }),
+          ref,
+          type: 'action',
+          summary,
+          files: undefined,
+        };
+        shown.set(key, item);
       }
+      addOtherRefs(item, formerRefsOf(entry, ref));
     });
   }
   return [...shown.values()];
@@ -158,7 +173,7 @@ export function markClaims(state: State, entries: readonly Entry[], contexts: Co
   const byRef = liveClaims(entries, contexts);
   if (byRef.size === 0) return;
   for (const item of unfinishedItems(state)) {
-    const claims = refsOf(item)
+    const claims = everyRefOf(item)
       .flatMap((ref) => byRef.get(ref) ?? [])
       .map(claimOf);
     if (claims.length > 0) item.claim = claims[0];

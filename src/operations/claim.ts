@@ -2,6 +2,7 @@ import { findTargets } from '../branches/find-targets.js';
 import { type JournalView, readView } from '../branches/view.js';
 import { Refusal, UsageError } from '../core/errors.js';
 import { shorten } from '../core/text.js';
+import { withFormerRefs } from '../journal/carried.js';
 import { type Entry, shortRef } from '../journal/entry.js';
 import {
   type AppendedEvent,
@@ -10,7 +11,14 @@ import {
   isSameAgent,
 } from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
-import { canBeClaimed, hiddenItems, type Item, refsOf, unfinishedItems } from '../journal/state.js';
+import {
+  canBeClaimed,
+  everyRefOf,
+  hiddenItems,
+  isFinishedElsewhere,
+  type Item,
+  unfinishedItems,
+} from '../journal/state.js';
 import { appendToJournal } from '../recording/append.js';
 import { writtenBy } from '../recording/same-worker.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
@@ -33,7 +41,7 @@ export interface ClaimOptions extends Signature {
 /** One that another branch has resolved is done, although that is not merged yet. */
 function mostUrgentFreeTodo({ state }: JournalView): Item {
   const todos = state.work.filter(({ type }) => type === 'todo');
-  const free = todos.filter(({ claim, resolvedOn }) => !claim && !resolvedOn);
+  const free = todos.filter((item) => !item.claim && !isFinishedElsewhere(item));
   const oldestOfMostUrgent = free.findLast(({ priority }) => priority === free[0]?.priority);
   if (oldestOfMostUrgent) return oldestOfMostUrgent;
   const reason =
@@ -49,8 +57,10 @@ function mostUrgentFreeTodo({ state }: JournalView): Item {
 async function namedItem({ opened, foreign, state }: JournalView, typed: string): Promise<Item> {
   const [target] = (await findTargets(opened, [typed], async () => foreign)).values();
   const ref = target?.ref ?? typed;
-  const isIt = (item: Item): boolean => refsOf(item).includes(ref);
-  const item = unfinishedItems(state).find(isIt);
+  const refs = target ? withFormerRefs(target.entry, ref) : [ref];
+  const isIt = (item: Item): boolean => everyRefOf(item).some((each) => refs.includes(each));
+  const open = unfinishedItems(state);
+  const item = open.find((each) => each.ref === ref) ?? open.find(isIt);
   if (item) return item;
   const hidden = hiddenItems(state).find(isIt);
   if (hidden)

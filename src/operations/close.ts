@@ -7,10 +7,10 @@ import { contextEnds } from '../journal/contexts.js';
 import { targetOf } from '../journal/entry.js';
 import { CLOSING_CONTEXT_STATUSES, type EventDraft, positionFor } from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
-import { hiddenItems, type Item, unfinishedItems } from '../journal/state.js';
+import { hiddenItems, type Item, refsOf, unfinishedItems } from '../journal/state.js';
 import { appendToJournal } from '../recording/append.js';
 import { carriedDrafts, isWorthCarrying } from '../recording/carry.js';
-import { lastingPosition, withoutSettledOnDefaultBranch } from '../recording/closing.js';
+import { lastingPosition } from '../recording/closing.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
 import { currentPosition } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
@@ -117,17 +117,25 @@ async function carryingDrafts(
   contexts: ReadonlySet<string>,
   agent: EventDraft['agent'],
 ): Promise<EventDraft[]> {
-  const ids = new Set(items.map(({ ref }) => targetOf(ref)));
-  const events = await eventsOf(
-    view.opened.snapshot,
-    view.foreign,
-    view.entries.filter(({ id }) => ids.has(id)),
-  );
+  const ids = new Set(items.flatMap(refsOf).map(targetOf));
+  const entries = view.entries.filter(({ id }) => ids.has(id));
+  const events = await eventsOf(view.opened.snapshot, view.foreign, entries);
   // If this very branch is being closed, they must go where that does not hide them.
   const git = contexts.has(view.context)
     ? await lastingPosition(repo, await currentPosition(repo), view.journal.options.trunk)
     : undefined;
-  return carriedDrafts(items, events, agent).map((draft) => ({ ...draft, git, routine: true }));
+  return carriedDrafts(items, entries, events, agent).map((draft) => ({
+    ...draft,
+    git,
+    routine: true,
+  }));
+}
+
+/** Whether one of these branches has finished the item, or has a copy of it. A further copy would stay open after the merge. */
+function isSettledOn(branches: readonly string[], { resolutions = [] }: Item): boolean {
+  return resolutions.some(
+    (each) => !each.abandoned && each.branches.some((branch) => branches.includes(branch)),
+  );
 }
 
 /** Closes branches' contexts, which hides their work, blockers and actions unless they are carried over. */
@@ -148,9 +156,10 @@ export async function close(repo: Repository, options: CloseOptions): Promise<Cl
       ...unfinishedItems(view.state).filter(({ context }) => closed.includes(context)),
       ...hiddenItems(view.state).filter(({ context }) => contexts.has(context)),
     ];
-    const worthCarrying = options.carry ? unfinished.filter(isWorthCarrying) : [];
-    const { trunk } = view.journal.options;
-    const carried = await withoutSettledOnDefaultBranch(locked, worthCarrying, view.foreign, trunk);
+    const defaults = defaultBranchesAmong(view.tips, view.journal.options.trunk);
+    const landing = status === 'abandoned' ? defaults : [...defaults, ...contexts];
+    const isToCarry = (item: Item): boolean => isWorthCarrying(item) && !isSettledOn(landing, item);
+    const carried = options.carry ? unfinished.filter(isToCarry) : [];
     const drafts = [
       ...(await carryingDrafts(locked, view, carried, contexts, agent)),
       ...(await closingDrafts(locked, closed, status, agent)),

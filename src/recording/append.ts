@@ -19,7 +19,7 @@ import { type CondensedJournal, refuseInvalid } from '../journal/journal.js';
 import { parseBatch } from '../journal/parse.js';
 import { valuesForHelper } from '../journal/python-helper.js';
 import { applyReferences } from '../journal/references.js';
-import { hiddenItems, type Item, reduceState } from '../journal/state.js';
+import type { Item } from '../journal/state.js';
 import { formatInstant } from '../journal/timestamp.js';
 import { handoffMarkdown } from '../render/markdown.js';
 import { currentPosition, isOffTrunk, isPositionShared } from '../repo/head.js';
@@ -35,14 +35,10 @@ import {
   readCondensedJournal,
 } from '../store/read-journal.js';
 import { batchChooser } from './choose-batch.js';
-import {
-  closesContext,
-  refuseClosingDefaultBranch,
-  withActionsForAfterwards,
-  withoutSettledOnDefaultBranch,
-} from './closing.js';
+import { closesContext, refuseClosingDefaultBranch, withActionsForAfterwards } from './closing.js';
 import { writeCopies } from './copy-in.js';
 import { nameTwins, nameWhatSessionEnds } from './implied-closings.js';
+import { newlyHidden } from './newly-hidden.js';
 import { foreignReader, type KnownJournal, resolveReferences } from './references.js';
 import { initJournal } from './starter-files.js';
 
@@ -109,12 +105,6 @@ async function entriesOrRefusal(
   return entries;
 }
 
-function newlyHidden(before: readonly Entry[], added: readonly Entry[]): Item[] {
-  const wereHidden = new Set(hiddenItems(reduceState(before)).map(({ ref }) => ref));
-  const after = reduceState(applyReferences([...before, ...added]).entries);
-  return hiddenItems(after).filter(({ ref }) => !wereHidden.has(ref));
-}
-
 async function completeDrafts(
   repo: Repository,
   given: readonly EventDraft[],
@@ -176,14 +166,9 @@ export async function appendToJournal(
     await nameWhatSessionEnds(repo, event, entries, namingStart.has(event));
   }
   const added = await entriesOrRefusal(opened, events);
-  let hidden = drafts.some(closesContext) ? newlyHidden(known.entries ?? entries, added) : [];
-  if (hidden.length > 0)
-    hidden = await withoutSettledOnDefaultBranch(
-      repo,
-      hidden,
-      await readForeign(),
-      journal.options.trunk,
-    );
+  const hidden = drafts.some(closesContext)
+    ? await newlyHidden(known, known.entries ?? entries, added, readForeign)
+    : [];
 
   if (!opened.config.exists) await initJournal(repo);
   const copiedIn = await writeCopies(repo, opened.snapshot, copies);

@@ -1,9 +1,6 @@
 // What goes with closing a context, so that nothing unfinished goes out of sight by accident.
-import type { ForeignEvent } from '../branches/view.js';
 import { Refusal } from '../core/errors.js';
 import { CLOSING_CONTEXT_STATUSES, type EventDraft, type GitPosition } from '../journal/event.js';
-import { targetOf } from '../journal/entry.js';
-import type { Item } from '../journal/state.js';
 import { defaultBranches, tipsOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 
@@ -23,21 +20,6 @@ export async function refuseClosingDefaultBranch(
   throw new Refusal(
     `this would close ${branch} itself and hide its whole backlog; finish single items with --resolve, or close a merged branch with \`git handoff close <branch> --as merged\``,
   );
-}
-
-/** What the default branch has answered or carried over is not unfinished here, although that is not merged yet. */
-export async function withoutSettledOnDefaultBranch(
-  repo: Repository,
-  items: readonly Item[],
-  foreign: ReadonlyMap<string, ForeignEvent>,
-  trunk: string | undefined,
-): Promise<Item[]> {
-  const defaults = foreign.size > 0 ? await defaultBranches(repo, trunk) : [];
-  const onDefault = [...foreign.values()].filter(({ branches }) =>
-    branches.some((branch) => defaults.includes(branch)),
-  );
-  const settled = new Set(onDefault.flatMap(({ entry }) => entry.refs ?? []));
-  return items.filter(({ ref }) => !settled.has(ref) && !settled.has(targetOf(ref)));
 }
 
 /** A position in the context that no close hides: the default branch's or, where there is none, that of no branch. */

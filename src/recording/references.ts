@@ -34,7 +34,7 @@ export function replaceReferences(event: JournalEvent, replace: (ref: string) =>
   }
 }
 
-type ForeignReader = () => Promise<ReadonlyMap<string, ForeignEvent>>;
+export type ForeignReader = () => Promise<ReadonlyMap<string, ForeignEvent>>;
 
 /** Other branches are read only if they are needed, and once. */
 export function foreignReader({ opened, foreign }: KnownJournal): ForeignReader {
@@ -170,7 +170,7 @@ export async function resolveReferences(
   const originals = needed.filter(mayHaveBeenCarried);
   if (closers.some((event) => referencesOf(event).length > 0) && originals.length > 0) {
     const foreign = await readForeign();
-    const carried = await carriedCopiesOf(originals, opened.snapshot, journal.keptEntries, foreign);
+    const carried = carriedCopiesOf(originals, journal.keptEntries, foreign);
     needed.push(...nameAsWell(closers, carried));
     noteClosedAlready(
       known,

@@ -1,6 +1,6 @@
 // Which items a brief is about, and which of them comes first.
 import { targetOf } from '../journal/entry.js';
-import { type Item, type State, unfinishedItems } from '../journal/state.js';
+import { isFinishedElsewhere, type Item, type State, unfinishedItems } from '../journal/state.js';
 import { instantOf } from '../journal/timestamp.js';
 import { claimsOn } from './sections.js';
 
@@ -43,8 +43,8 @@ export function isHere({ context }: { context: string }, { ownContexts }: Standp
   return ownContexts.includes(context);
 }
 
-function isFree({ claim, resolvedOn }: Item): boolean {
-  return !claim && !resolvedOn;
+function isFree(item: Item): boolean {
+  return !item.claim && !isFinishedElsewhere(item);
 }
 
 /** By priority. Among equals, what concerns this branch comes before other branches' business, which is often stale. */
@@ -88,10 +88,9 @@ export function chooseItems(standpoint: Standpoint): Choices {
   const unfinished = unfinishedItems(state);
   const claimed = unfinished.filter(({ claim }) => claim);
   const answered = [...unfinished, ...state.decisions].filter(
-    ({ type, resolutions }) =>
-      resolutions?.some(({ carried }) => !carried) && type !== 'session_start',
+    (item) => isFinishedElsewhere(item) && item.type !== 'session_start',
   );
-  const unanswered = state.blockers.filter(({ resolvedOn }) => !resolvedOn);
+  const unanswered = state.blockers.filter((item) => !isFinishedElsewhere(item));
   const begun = state.work.filter((item) => item.type !== 'todo' && isFree(item));
   const stillUnderWay = begun.filter((item) => isStillUnderWay(item, standpoint));
   const leftOff = state.actions.filter(({ ref }) => targetOf(ref) === lastSession?.ref);

@@ -2,7 +2,7 @@
 import { describeFinding, type Finding } from '../core/findings.js';
 import { oneLine, plural, shorten, withProgramName } from '../core/text.js';
 import { shortRef } from '../journal/entry.js';
-import type { Item } from '../journal/state.js';
+import { finishes, type Item } from '../journal/state.js';
 import { type Choices, isHere, type Standpoint } from './brief-choices.js';
 import { fitSections, type TextSection } from './fit.js';
 import { ageOf, describeItem, describeOrigin, nameText, remarksOn } from './plain-text.js';
@@ -52,7 +52,9 @@ export function idsWithDetails(
     ...facts.blockersHere.slice(0, MOST.blockers),
     ...facts.decisions.slice(0, MOST.decisionsAboutFiles),
   ];
-  const answers = facts.answered.slice(0, MOST.answers).map((item) => item.resolutions?.[0]?.id);
+  const answers = facts.answered
+    .slice(0, MOST.answers)
+    .map((item) => item.resolutions?.find(finishes)?.id);
   return [...items.map((item) => item?.ref), ...answers].flatMap((id) => id ?? []);
 }
 
@@ -157,7 +159,7 @@ function sectionsOf(facts: BriefFacts): TextSection[] {
   const { lastSession, first, answered, free, decisions, decisionsAbout } = facts;
   const plain = (item: Item): string => entryOf(item, facts);
   const withAnswer = (item: Item): string =>
-    entryOf(item, facts, reasonFor(item.resolutions?.[0]?.id ?? '', facts));
+    entryOf(item, facts, reasonFor(item.resolutions?.find(finishes)?.id ?? '', facts));
   const withReason = (item: Item): string =>
     item === first ? plain(item) : entryOf(item, facts, reasonFor(item.ref, facts));
   const { blockersHere: here, blockersElsewhere: elsewhere } = facts;

@@ -37,11 +37,13 @@ export function describeClaim({ agent, context, ts, old }: Claim, now: Date): st
   return `${nameText(agent)} on ${nameText(context)} (${old ? 'old claim, ' : ''}${ageOf(ts, now)})`;
 }
 
-export function describeResolution({ id, branches, summary, agent, carried }: Resolution): string {
-  if (carried)
-    return `carried over to ${nameText(branches.join(', '))}; when it is done, resolve the copy, ${shortRef(id)}`;
+export function describeResolution(resolution: Resolution): string {
+  const { id, branches, summary, agent, carried, abandoned } = resolution;
+  const where = nameText(branches.join(', '));
+  const fate = abandoned ? 'since abandoned' : 'not merged here';
+  if (carried) return `carried over to ${where} as ${shortRef(id)}, ${fate}`;
   const by = agent ? ` by ${nameText(agent)}` : '';
-  return `resolved on ${nameText(branches.join(', '))}${by}, not merged here: ${shorten(oneLine(summary), MAX_SUMMARY)}  ${shortRef(id)}`;
+  return `resolved on ${where}${by}, ${fate}: ${shorten(oneLine(summary), MAX_SUMMARY)}  ${shortRef(id)}`;
 }
 
 /** What else a reader must know of an item: who holds it, and what other branches say. */

@@ -2,7 +2,7 @@
 import { isHiddenIn } from '../journal/contexts.js';
 import { type Entry, targetOf } from '../journal/entry.js';
 import { DEFAULT_PRIORITY, type JournalEvent } from '../journal/event.js';
-import { canBeHidden, type Item } from '../journal/state.js';
+import { finishes, canBeHidden, type Item } from '../journal/state.js';
 import { instantOf } from '../journal/timestamp.js';
 import { type Holder, type ReportItem, SECTIONS } from './data.js';
 import { type Limits, LONGEST, MOST_ANSWERS, MOST_IN_AN_EVENT } from './limits.js';
@@ -103,7 +103,9 @@ function holdersOf(
 }
 
 function answersOf({ resolutions }: Item, safe: SafeText): ReportItem['answers'] {
-  return resolutions?.slice(0, MOST_ANSWERS).map(({ id, branches }) => ({
+  const answers = resolutions?.filter(finishes).slice(0, MOST_ANSWERS) ?? [];
+  if (answers.length === 0) return undefined;
+  return answers.map(({ id, branches }) => ({
     ref: safe.name(id),
     branches: firstFew(branches, (branch) => safe.name(branch)) ?? [],
   }));

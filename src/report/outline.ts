@@ -2,7 +2,7 @@
 import { type Contexts, contextEnds } from '../journal/contexts.js';
 import { type Entry, newest, newestFirst, targetOf } from '../journal/entry.js';
 import { matchSessions } from '../journal/sessions.js';
-import { hiddenItems, type Item, itemOf, type State } from '../journal/state.js';
+import { finishes, hiddenItems, type Item, itemOf, type State } from '../journal/state.js';
 import type { ReportSection } from './data.js';
 import { type Limits, MOST_ANSWERS } from './limits.js';
 
@@ -79,7 +79,7 @@ export function chosenEntries(outline: Outline, limits: Limits): Entry[] {
   for (const { ref, resolutions } of listedItems(outline, limits)) {
     chosen.add(outline.byId.get(targetOf(ref)));
     chosen.add(outline.closers.get(ref));
-    for (const { id } of resolutions?.slice(0, MOST_ANSWERS) ?? [])
+    for (const { id } of resolutions?.filter(finishes).slice(0, MOST_ANSWERS) ?? [])
       chosen.add(outline.byId.get(id));
   }
   return [...chosen].filter((entry) => entry !== undefined);

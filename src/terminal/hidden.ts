@@ -1,8 +1,8 @@
 import { countBy } from '../core/collections.js';
 import { plural } from '../core/text.js';
-import type { Item } from '../journal/state.js';
+import { isFinishedElsewhere, type Item } from '../journal/state.js';
 import { isWorthCarrying } from '../recording/carry.js';
-import { describeItem } from '../render/plain-text.js';
+import { describeItem, describeResolution } from '../render/plain-text.js';
 import { advice } from './output.js';
 
 /** Of one context everything is named, up to this many. */
@@ -19,7 +19,10 @@ export function describeHidden(hidden: readonly Item[]): string[] {
     ['blocker', 'question', 'risk', 'todo', 'action', 'plan', 'session_start'].indexOf(type);
   const ranked = hidden.toSorted((a, b) => rank(a) - rank(b));
   const named = ranked.slice(0, isMany ? NAMED_FOR_MANY : NAMED_FOR_ONE);
-  const lines = named.map((item) => `  now hidden: ${describeItem(item)}`);
+  const lines = named.flatMap((item) => [
+    `  now hidden: ${describeItem(item)}`,
+    ...(item.resolutions ?? []).map((resolution) => `    ${describeResolution(resolution)}`),
+  ]);
   const rest = [...countBy(ranked.slice(named.length), ({ type }) => type)].map(([type, count]) =>
     plural(count, type),
   );
@@ -27,7 +30,7 @@ export function describeHidden(hidden: readonly Item[]): string[] {
     lines.push(
       advice(`  and ${rest.join(', ')}: \`git handoff status --all --hidden\` lists them`),
     );
-  if (hidden.some(isWorthCarrying)) {
+  if (hidden.some((item) => isWorthCarrying(item) && !isFinishedElsewhere(item))) {
     const forAll = isMany
       ? ', or `git handoff close --gone --carry` for all that are not abandoned'
       : '';

@@ -83,6 +83,7 @@ const claimDraft = fc.record({
   priority: rarely(fc.integer({ min: 0, max: 4 }), 3),
   takes: rarely(fc.nat(), 4),
   ends: rarely(fc.nat(), 6),
+  isCopy: fc.boolean(),
   worktree: fc.constantFrom('main', 'side'),
 });
 
@@ -92,14 +93,15 @@ export function journalsWithClaims(maxLength) {
   return fc.tuple(journals(maxLength), drafts).map(([events, extras]) => {
     const claimers = events.filter((_, index) => extras[index].takes !== undefined);
     return events.map((each, index) => {
-      const { priority, takes, ends, worktree } = extras[index];
+      const { priority, takes, ends, isCopy, worktree } = extras[index];
+      const carried = isCopy && each.resolves ? { event: each.resolves, next: [] } : undefined;
       const item = events[takes % events.length];
       const ended = claimers[ends % claimers.length];
       const claim = {
         takes: item?.next_actions ? `${item.id}#next:1` : item?.id,
         ends: ended && [ended.id],
       };
-      return { ...each, git: { ...each.git, worktree }, priority, claim };
+      return { ...each, git: { ...each.git, worktree }, priority, claim, carried };
     });
   });
 }
