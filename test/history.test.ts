@@ -111,6 +111,24 @@ describe('the history', {
     assert.equal(repo.outcomes().length, 5);
   },
 
+  'a line in other words waits for the unlabelled task that it describes, and counts once'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    const texts = ['Write the docs', 'Parse the flags', 'Ship the package'];
+    const mark = (text, box) =>
+      repo.replace(tasksOf('c'), new RegExp(`\\[.\\] ${text}`), `[${box}] ${text}`);
+    step(repo, () => repo.write(tasksOf('c'), texts.map((text) => `- [ ] ${text}\n`).join('')));
+    const ownWords = ['task done: wrote the docs (change "c")', 'task done: shipped'];
+    for (const outcome of ownWords) agentWrites(repo, 'openspec-apply-change', outcome);
+    for (const index of [1, 0, 2]) step(repo, () => mark(texts[index], 'x'));
+    const derived = (index) => `task done: ${texts[index]} (change "c")`;
+    assert.deepEqual(repo.outcomes().slice(1), [...ownWords, derived(1)]);
+    for (const box of [' ', 'x']) step(repo, () => mark(texts[0], box));
+    assert.deepEqual(repo.outcomes().slice(1), [...ownWords, derived(1), derived(0)]);
+    assert.match(repo.cli('sync'), /in sync/);
+  },
+
   'a change that one commit removes and the next archives is logged once'(sandbox) {
     const repo = proposed(sandbox);
     step(repo, () => tick(repo, 'c', 1));

@@ -3,7 +3,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { splitByAge } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
-import { pairsByWords } from '../history/own-words.js';
+import { acceptOwnWords } from '../history/own-words.js';
 import { StatementPool } from '../history/statement-pool.js';
 import type { Statement } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
@@ -47,16 +47,8 @@ function fillFrom(pool: StatementPool, matches: readonly Match[]): void {
   }
 }
 
-function fillByWords(statements: readonly Statement[], matches: readonly Match[]): void {
-  const open = new Map(matches.filter(isOpen).map((match) => [match.need, match]));
-  const free = new Set(statements);
-  for (const { need, statement } of pairsByWords([...open.keys()], statements)) {
-    const match = open.get(need);
-    if (!match || !isOpen(match) || !free.has(statement)) continue;
-    free.delete(statement);
-    match.statement = statement;
-    assignTo(need, statement);
-  }
+function openNeeds(matches: readonly Match[]): Need[] {
+  return matches.filter(isOpen).map(({ need }) => need);
 }
 
 function spareAmong(statements: readonly Statement[], matches: readonly Match[]): Statement[] {
@@ -74,8 +66,10 @@ async function matchNewStatements(
   if (!matches.some(isOpen)) return;
   const spare = spareAmong(statements, matches);
   for (const statement of spare) await subjects.forgetUnknownChange(statement);
-  fillByWords(spare, matches);
-  fillFrom(new StatementPool(spareAmong(spare, matches), 'loose'), matches);
+  const describing = acceptOwnWords(openNeeds(matches), spare);
+  fillFrom(new StatementPool([...describing]), matches);
+  const vague = spare.filter((statement) => !describing.has(statement));
+  fillFrom(new StatementPool(vague, 'loose'), matches);
 }
 
 /** Looks among all lines for the open matches, and tells the outcome of each match. */
@@ -117,7 +111,10 @@ export async function coverageOf(
   await matchNewStatements(matches, newStatements, subjects);
 
   const open = matches.filter(isOpen).map(({ occurrence }) => occurrence.transition);
-  const statements = [...index.mentioning(open, old.length), ...newStatements];
+  const mentioning = index.mentioning(open, old.length);
+  if (openNeeds(matches).some(({ unlabelled }) => unlabelled))
+    acceptOwnWords(openNeeds(matches), [...index.bareTaskStatements(), ...mentioning]);
+  const statements = [...mentioning, ...newStatements];
   const past = new Past(repo);
   return settle(matches, new Ledger(statements, index, past, subjects), past);
 }

@@ -29,7 +29,11 @@ function leftAfter(
   need: Need,
 ): Statement | undefined {
   const pool = new StatementPool(statements);
-  for (const transition of earlier) pool.take(needOf(transition));
+  for (const earlierNeed of earlier.map(needOf)) {
+    // An earlier tick of this very task may have taken a line that has it in other words.
+    const isSameTask = need.unlabelled && earlierNeed.own.key === need.own.key;
+    pool.take(isSameTask ? { ...earlierNeed, keys: need.keys } : earlierNeed);
+  }
   return pool.take(need);
 }
 

@@ -10,6 +10,10 @@ const CLOSING_CHANGE = /\(change "[^"()]+"\)(?: in package "[^"]+")?$/;
 /** The start of a name, as far as neither a line nor a pattern would escape it. */
 const PLAIN_START = /^[\w-]*/;
 
+function isBareTaskLine(line: string): boolean {
+  return TASK_TAG.test(line) && !CLOSING_CHANGE.test(line);
+}
+
 /** A pattern for what each line that names the transition in full has, among others. */
 function telltaleOf(transition: Transition): string {
   if (!('change' in transition)) return transition.tag;
@@ -52,10 +56,12 @@ export class LineIndex {
 
   /** Whether a line may be like `task 1.2 done`, which names no change. */
   mayHaveBareTaskLine(): boolean {
-    this.hasBareLine ??= this.lines.some(
-      (line) => TASK_TAG.test(line) && !CLOSING_CHANGE.test(line),
-    );
+    this.hasBareLine ??= this.lines.some(isBareTaskLine);
     return this.hasBareLine;
+  }
+
+  bareTaskStatements(): Statement[] {
+    return this.where(0, isBareTaskLine);
   }
 
   private where(start: number, isWanted: (line: string, position: number) => boolean): Statement[] {

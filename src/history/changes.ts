@@ -49,11 +49,13 @@ export function ticksBetween(
   tasks: readonly Task[],
   subject: { package: string; change: string },
 ): Transition[] {
+  const unlabelledTexts = tasks.filter(({ label }) => !label).map(({ text }) => text);
   return newlyDone(earlierTasks, tasks).map((task) => ({
     tag: 'openspec-apply-change',
     ...subject,
     ...task,
     rivalTexts: rivalTextsOf(task, tasks),
+    unlabelledTexts,
   }));
 }
 

@@ -13,6 +13,8 @@ export interface Need {
   looseKeys: string[];
   /** A statement that gives one of these texts is about another task with the same label. */
   rivalTexts: (string | undefined)[];
+  /** For a task with no label: its text, and those of all such tasks of its change. */
+  unlabelled?: { text: string; among: readonly string[] } | undefined;
 }
 
 /** `1.2`, `**1.2**` and `T1` */
@@ -51,6 +53,11 @@ function rivalTextsOf(transition: Transition): (string | undefined)[] {
   return transition.rivalTexts.map((text) => statementFor({ ...transition, text }).text);
 }
 
+function unlabelledTaskOf(transition: Transition): Need['unlabelled'] {
+  if (transition.tag !== 'openspec-apply-change' || transition.label) return undefined;
+  return { text: transition.text, among: transition.unlabelledTexts };
+}
+
 export function needOf(transition: Transition): Need {
   const own = statementFor(transition);
   const readings = [own, ...otherReadings(transition)];
@@ -60,6 +67,7 @@ export function needOf(transition: Transition): Need {
     looseKeys: readings.flatMap(({ looseKeys }) => looseKeys),
     // Long texts are cut, and may then be the same.
     rivalTexts: rivalTextsOf(transition).filter((text) => text !== own.text),
+    unlabelled: unlabelledTaskOf(transition),
   };
 }
 

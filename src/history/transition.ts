@@ -14,6 +14,8 @@ interface Tick extends Task {
   change: string;
   /** The texts of the change's other tasks that have the same label. */
   rivalTexts: string[];
+  /** The texts of all the change's tasks that have no label. */
+  unlabelledTexts: readonly string[];
 }
 
 type Step =
