@@ -213,7 +213,7 @@ describe('the cache', {
           (await renderHandoff(repo.folder, { rev: 'HEAD', dryRun: true })).text;
         assert.equal(await fromCommit(), expected, 'as it is made');
 
-        // The full digest is made again only if the outline is not enough.
+        // The full digest is made again only if the abridged one is not enough.
         const cached = (purpose) =>
           cacheFiles(repo).find((name) => name.includes(`digest.${purpose}.older`));
         rmSync(cached('state'));

@@ -12,7 +12,7 @@ export interface Condensed {
   entries: Entry[];
   /** Open validations that were left out, and only counted. */
   omittedValidations: number;
-  /** Only in an outline (see `outlineOf`): the closed contexts that it leaves out, and how many open decisions they have. */
+  /** Only in an abridged part (see `abridge`): the closed contexts that it leaves out, and how many open decisions they have. */
   omittedContexts?: string[];
   omittedDecisions?: number;
   /** The times of the part's first and last event, and how many events count as recent ones. */

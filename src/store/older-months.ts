@@ -9,7 +9,7 @@ import { itemsByName, OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
 import { compareText } from '../core/text.js';
 import { condense } from '../journal/condense.js';
 import { addChecksums, type Entry } from '../journal/entry.js';
-import { outlineHolds, outlineOf } from '../journal/outline.js';
+import { isStillEnough, abridge } from '../journal/abridge.js';
 import type { Repository } from '../repo/repository.js';
 import { type Crossings, crossingsOf, keysNamedAcrossFolders } from './across-folders.js';
 import type { FolderReader } from './folder-reader.js';
@@ -56,7 +56,7 @@ async function merged(
 /** Undefined if the other folders need an event that `older` has left out, or repeat one of its ids. */
 function crossingsWith(older: Digest, others: readonly Digest[]): Crossings | undefined {
   const otherEntries = others.flatMap(({ entries }) => entries);
-  if (!outlineHolds(older, otherEntries)) return undefined;
+  if (!isStillEnough(older, otherEntries)) return undefined;
   const named = keysNamedAcrossFolders([older, ...others]);
   const olderKeys = unpackKeys(older.keys);
   const isOlder = (key: number): boolean => isAmongSorted(olderKeys, key);
@@ -114,7 +114,7 @@ export async function withOlderMonthsMerged(
   function forRender(): Promise<Digest | undefined> {
     return cachedDigest(repo, 'render', version, async () => {
       const older = await forState();
-      return older && outlineOf(older, reader.rules.recent);
+      return older && abridge(older, reader.rules.recent);
     });
   }
 

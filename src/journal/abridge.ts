@@ -1,5 +1,5 @@
 // Most of a long journal's state is decisions and the ends of branches that closed long ago. HANDOFF.md shows ten
-// decisions and no closed branch, so an outline leaves out each closed context of which nothing can show there.
+// decisions and no closed branch, so an abridged digest leaves out each closed context of which nothing can show there.
 import { claimEnds } from './claims.js';
 import { type Condensed, firstOfList, newestOfEachKind } from './condense.js';
 import { contextEnds, isHiddenIn } from './contexts.js';
@@ -31,8 +31,8 @@ function contextsThatMayShow(entries: readonly Entry[], recent: number): Set<str
   return new Set(needed.map(({ context }) => context));
 }
 
-/** Enough of a condensed part to render HANDOFF.md, as long as `outlineHolds`. */
-export function outlineOf<Part extends Condensed>(part: Part, recent: number): Part {
+/** Enough of a condensed part to render HANDOFF.md, as long as `isStillEnough`. */
+export function abridge<Part extends Condensed>(part: Part, recent: number): Part {
   const shown = contextsThatMayShow(part.entries, recent);
   const omitted = part.entries.filter(({ context }) => !shown.has(context));
   return {
@@ -44,9 +44,9 @@ export function outlineOf<Part extends Condensed>(part: Part, recent: number): P
 }
 
 /** False if the rest of the journal uses the name of an omitted context, or has a claim that one of those may have ended. */
-export function outlineHolds(outline: Condensed, rest: readonly Entry[]): boolean {
-  if (!outline.omittedContexts) return true;
-  if (rest.some(({ claim, time }) => claim && time <= outline.span.newest)) return false;
+export function isStillEnough(abridged: Condensed, rest: readonly Entry[]): boolean {
+  if (!abridged.omittedContexts) return true;
+  if (rest.some(({ claim, time }) => claim && time <= abridged.span.newest)) return false;
   const used = new Set(rest.map(({ context }) => context));
-  return !outline.omittedContexts.some((context) => used.has(context));
+  return !abridged.omittedContexts.some((context) => used.has(context));
 }
