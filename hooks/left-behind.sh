@@ -8,6 +8,9 @@ BATCHES='*.[jJ][sS][oO][nN][lL]'
 FRAGMENTS='.handoff/history/*.md'
 NEWLINE='
 '
+# A new snapshot or history is named, and never added. This is set before Node may create the history.
+SNAPSHOTS='.handoff/HANDOFF-*.md' history=''
+[ ! -f .handoff/HISTORY.md ] || history=.handoff/HISTORY.md
 
 # Sets $months to the month folders under $1, newest first. Fails unless all of its batches lie directly in those.
 list_months() {
@@ -85,13 +88,15 @@ look_at_recent_months() {
   old_files_match_commit &
   set -- "$FRAGMENTS"
   for month in $recent; do set -- "$@" "$month/$BATCHES"; done
-  changes=$(short_status "$@")
+  changes=$(status_with_notes "$@")
   wait $!
 }
 
 short_status() {
   git --no-optional-locks status --porcelain --untracked-files=all --no-renames --ignore-submodules -- "$@"
 }
+
+status_with_notes() { short_status "$@" "$SNAPSHOTS" ${history:+"$history"}; }
 
 # Git builds a new index for `commit -a`, `-i` and `-p`. Only `-a` is sure to leave no change out.
 commits_everything() {
@@ -119,16 +124,20 @@ look_after_unstaged_events() {
   if { look_at_recent_months || { settle && look_at_recent_months; }; } 2>/dev/null; then
     trace "old months are settled"
   else
-    changes=$(short_status "$@")
+    changes=$(status_with_notes "$@")
   fi
   # The second column of a status is for the work tree.
   case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac
   index_has_handoff_folder || return 0
-  if ! is_read_only && commits_everything; then
+  # Unstaged lines of a history that git tracks stay in the working copy without a word.
+  left=$(printf '%s\n' "$changes" | sed -n -e '\|^.[MD] \.handoff/H|d' -e 's/^.[^ ] //p')
+  if ! is_read_only && printf %s "$left" | grep -Eqv '^"?\.handoff/H' && commits_everything; then
     # Git has counted the changes before it calls us.
     ! git diff-index --cached --quiet HEAD -- 2>/dev/null ||
       say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add .handoff\` first"
-    git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin && return
+    git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin &&
+      left=$(printf '%s\n' "$left" | grep -E '^"?\.handoff/H')
   fi
-  say "not staged, so not in this commit: $(printf '%s\n' "$changes" | sed -n 's/^.[^ ] //p' | list_some); \`git add .handoff\` takes them in"
+  [ -z "$left" ] ||
+    say "not staged, so not in this commit: $(printf '%s\n' "$left" | list_some); \`git add .handoff\` takes them in"
 }

@@ -42,6 +42,13 @@ find_called_copy() {
   return 1
 }
 
+# A global hooks folder often hands on to the repository's own hook files.
+hands_on_to_own_file() {
+  entrance=$(git rev-parse --git-common-dir)/hooks/$routed_hook
+  [ -x "$entrance" ] && has_shim "$entrance" &&
+    grep -Eiq '^[^#]*(\.git|git[-_](common[-_])?dir[^/]*)/hooks' "$hook_file"
+}
+
 # Sets $route for the hook $1 to `sure`, `likely`, `none` or `off`. $shim_file is then the file that calls us,
 # and $entrance the one to run in order to get there and no further.
 find_route() {
@@ -62,7 +69,7 @@ find_route() {
   elif mentions "$hook_file" handoff-hooks/shims/; then
     # lefthook's `rc`.
     return
-  elif find_called_copy; then
+  elif find_called_copy || hands_on_to_own_file; then
     route=likely shim_file=$entrance
   else
     route=none

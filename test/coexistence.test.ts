@@ -210,3 +210,18 @@ describe('other hooks', {
     },
   ),
 });
+
+describe("a global hooks folder that hands on to the repository's", {
+  'raises no alarm'(sandbox) {
+    const repo = sandbox.installed();
+    for (const hook of ['pre-commit', 'post-commit', 'post-merge', 'post-rewrite', 'pre-push'])
+      sandbox.home.write(`global/${hook}`, '#!/bin/sh\nexec ".git/hooks/${0##*/}" "$@"\n', 0o755);
+    repo.git('config', '--global', 'core.hooksPath', sandbox.home.path('global'));
+    repo.record('second');
+    repo.assertSettled();
+    repo.git('handoff', 'doctor', '--fix');
+    assert.equal(repo.tryGit('handoff', 'status').exits(0).stderr, '');
+    repo.record('third');
+    repo.assertSettled();
+  },
+});

@@ -17,6 +17,15 @@ function leakAndCleanUp(repo) {
   repo.commit('Handoff-Rewrite: revoked');
 }
 
+function withAbortedTick(sandbox) {
+  const repo = sandbox.installed();
+  propose(repo, 'c');
+  repo.commit();
+  tick(repo, 'c', 1);
+  repo.tryGit('commit', '-am', '').fails();
+  return repo;
+}
+
 function bloblessClone(sandbox) {
   sandbox.home.in('origin.git').git('config', 'uploadpack.allowFilter', 'true');
   return sandbox.clone('clone', { flags: ['--filter=blob:none'] });
@@ -91,7 +100,112 @@ describe('work left behind', {
   },
 });
 
+describe("an aborted commit's line", {
+  'is taken back by sync, and out of the index by a commit of named paths'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    untick(repo, 'c', 1);
+    assert.doesNotMatch(repo.cli('sync', '--commit'), /committed/);
+    repo.assertClean();
+    tick(repo, 'c', 1);
+    repo.tryGit('commit', '-am', '').fails();
+    untick(repo, 'c', 1);
+    repo.git('commit', '-qm', 'journal', '.handoff');
+    assert.deepEqual(repo.outcomes().slice(1), []);
+    repo.assertClean();
+  },
+
+  'is taken back after a stay in the stash'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    repo.git('stash', '--quiet');
+    repo.record('between');
+    repo.git('stash', 'pop', '--quiet');
+    untick(repo, 'c', 1);
+    repo.record('after');
+    assert.deepEqual(repo.outcomes().slice(1), []);
+    repo.assertClean();
+  },
+
+  'is named if a commit that skips pre-commit takes it without its tick'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    untick(repo, 'c', 1);
+    repo.commit('wip', '--no-verify').exits(0, /without its transition.*task 1\.1 done/);
+    tick(repo, 'c', 2);
+    repo.tryGit('commit', '-am', '').fails();
+    assert.equal(repo.commit('wip', '--no-verify').output, '');
+  },
+});
+
+describe('files that would never reach the team', {
+  'a new history and a new snapshot are named by a commit and by a push'(sandbox) {
+    const repo = sandbox.publish();
+    repo.cli('log', 'spec-verify', 'PASSED');
+    repo.write('.handoff/HANDOFF-001.md', 'notes');
+    repo.event('new');
+    repo.append('app.txt', 'more\n');
+    const both = /: \.handoff\/HANDOFF-001\.md, \.handoff\/HISTORY\.md;/;
+    repo.tryGit('commit', '-qam', 'code').exits(0, both);
+    assert.equal(repo.ids('HEAD'), 'first new');
+    repo.tryGit('push').exits(0, both);
+    repo.commit();
+    repo.cli('log', 'spec-verify', 'PASSED');
+    assert.equal(repo.tryGit('commit', '-qm', 'code', '--allow-empty').exits(0).output, '');
+  },
+
+  'a rule for all *.jsonl files is pointed out, with advice that works'(sandbox) {
+    const repo = sandbox.publish();
+    repo.write('.gitignore', '*.jsonl\n');
+    repo.commit();
+    repo.event('unshared');
+    const advice = /\.gitignore:1: the rule \*\.jsonl makes git ignore new events/;
+    for (const command of ['install', 'doctor', 'sync']) repo.tryCli(command).exits(0, advice);
+    repo.tryGit('push').exits(0, advice);
+    repo.append('.gitignore', '!/.handoff/\n!/.handoff/**\n');
+    repo.commit();
+    assert.equal(repo.ids('HEAD'), 'first unshared');
+    for (const rules of [repo.read('.gitignore'), '.handoff/events/\n']) {
+      repo.write('.gitignore', rules);
+      assert.doesNotMatch(repo.cli('doctor'), /ignore/);
+    }
+  },
+
+  'sync --commit keeps the text of an ignored event out of HANDOFF.md'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('.git/info/exclude', 'private.jsonl\n');
+    repo.event('private');
+    repo.event('public');
+    repo.withoutHooks.cli('sync', '--commit');
+    assert.doesNotMatch(repo.git('show', 'HEAD:HANDOFF.md'), /private/);
+    assert.match(repo.cli('sync', '--commit'), /in sync/);
+    repo.assertClean();
+  },
+
+  'sync --commit does not commit half of a squash'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'topic');
+    repo.append('app.txt', 'more\n');
+    repo.record('theirs');
+    repo.switch('main');
+    repo.git('merge', '--squash', 'topic');
+    repo.tryCli('sync', '--commit').exits(2, /squash merge is waiting/);
+    repo.sh('git add .handoff && git commit --no-edit');
+    repo.assertSettled();
+  },
+});
+
 describe('names of event files', {
+  'differ on a branch that was pushed without -u, and from a file in the stash'(sandbox) {
+    const repo = sandbox.publish();
+    repo.switch('--create', 'own');
+    repo.add('todo', 'one');
+    repo.git('stash', '--include-untracked');
+    repo.add('todo', 'two');
+    repo.git('stash', 'pop');
+    assert.equal(repo.status().work.length, 2);
+    repo.switch('--create', 'shared');
+    assert.doesNotMatch(repo.add('todo', 'three').path, SUFFIXED);
+    repo.git('push', 'origin', 'shared');
+    assert.match(repo.add('plan', 'four').path, SUFFIXED);
+  },
   'get a suffix wherever another clone may choose the same one, and keep it until the commit'(
     sandbox,
   ) {
@@ -112,6 +226,48 @@ describe('names of event files', {
 });
 
 describe('what a push sends', {
+  'a secret at the tip goes to no place that our remotes do not fetch from'(sandbox) {
+    const repo = sandbox.publish();
+    repo.git('branch', 'clean');
+    repo.withoutHooks.record('leak', { details: TOKEN });
+    repo.withoutHooks.git('push');
+    repo.git('push', 'origin', 'main:copy');
+    sandbox.home.git('init', '--quiet', '--bare', 'public.git');
+    const refused = /leak\.jsonl:1: .*secret/;
+    repo.tryGit('push', '../public.git', 'clean', 'main').fails(refused);
+    repo.git('remote', 'set-url', '--push', 'origin', '../public.git');
+    repo.tryGit('push', 'origin', 'main:other').fails(refused);
+    repo.git('remote', 'set-url', 'origin', '../public.git');
+    repo.tryGit('push').fails(refused);
+    repo.git('push', 'origin', 'clean');
+  },
+
+  "a fork follows an upstream's stale render, but our own is refused at a second remote"(sandbox) {
+    const repo = sandbox.publish();
+    sandbox.home.git('clone', '--quiet', '--bare', 'origin.git', 'fork.git');
+    repo.git('remote', 'add', '--fetch', 'fork', '../fork.git');
+    const upstream = sandbox.clone('upstream', { install: false });
+    upstream.record('theirs');
+    upstream.git('push');
+    repo.withoutHooks.git('pull');
+    repo.tryGit('push', 'fork', 'main').exits(0, /stale/);
+    repo.withoutHooks.record('ours');
+    repo.withoutHooks.git('push', 'fork', 'main');
+    repo.tryGit('push', 'origin', 'main').fails(/stale/);
+  },
+
+  'a history that Prettier has formatted has lost nothing'(sandbox) {
+    const repo = sandbox.installed();
+    repo.cli('log', 'spec-verify', 'FAILED (*lint* of a_b)');
+    repo.commit();
+    sandbox.publish(repo);
+    repo.run(`${PROJECT}node_modules/.bin/prettier`, ['--write', HISTORY]).exits(0);
+    repo.commit();
+    repo.git('push');
+    repo.replace(HISTORY, 'FAILED', 'PASSED');
+    repo.commit();
+    repo.tryGit('push').fails(/history line/);
+  },
   'a URL counts as the remote that has it, or else as all of them'(sandbox) {
     const repo = sandbox.publish();
     leakAndCleanUp(repo);

@@ -321,3 +321,17 @@ describe('a fast-forward', {
     assert.equal(repo.tryGit('merge', '--quiet', 'feature').exits(0).output, '');
   },
 });
+
+describe('a folder that only wraps changes', {
+  'is no change, and in the archive it hides none'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.write('openspec/changes/mobile/sign-in/proposal.md', 'Why');
+    repo.commit();
+    repo.sh('cd openspec/changes; mkdir -p archive/2026; git mv c archive/2026/2026-03-01-c');
+    repo.commit();
+    repo.sh('cd openspec/changes/archive; git mv 2026/2026-03-01-c .');
+    repo.commit();
+    assertLogged(repo, [created('c'), 'change "c" archived']);
+  },
+});

@@ -49,6 +49,19 @@ function ageLock(repo) {
 }
 
 describe('writers that overlap', {
+  async 'a commit gets its history line while a paused holder has the lock'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.commit();
+    const { running } = pausedArchive(repo);
+    ageLock(repo);
+    tick(repo, 'c', 1);
+    repo.git('commit', '-qm', 'tick', 'openspec');
+    signalGroup(running, 'SIGCONT');
+    await running;
+    assert.ok(repo.git('show', 'HEAD:.handoff/HISTORY.md').includes(done('c', 1)));
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
+  },
   async 'a paused holder keeps its lock however long it takes, and what others append meanwhile stays'(
     sandbox,
   ) {
@@ -80,7 +93,8 @@ describe('writers that overlap', {
     ageLock(repo);
     repo.tryAdd('todo', 'x').exits(2, /another container.*remove this folder/);
     propose(repo, 'c');
-    repo.commit().exits(0, /write\.lock/);
+    repo.commit();
+    assert.equal(repo.outcomes().length, 1);
   },
 
   'a commit in a sibling worktree leaves the state of this one alone'(sandbox) {

@@ -182,6 +182,11 @@ describe("the Python helper's render", {
     }
   },
 
+  'reads as edited with a note below the latest state'() {
+    const text = helperRender([event('a')]).replace('\n## Active work', '\nAsk ops first.\n$&');
+    assert.ok(helperRenderLooksEdited(text));
+  },
+
   'is replaced in silence if untouched, and saved with a word if edited'(sandbox) {
     const repo = sandbox.installed();
     const text = helperRender(repo.events());

@@ -88,17 +88,23 @@ async function keepsWholeLog(before: Snapshot, after: Snapshot): Promise<boolean
   return !was || isAppendedTo(was, await readIfReadable(after, HISTORY_FILE));
 }
 
+/** A formatter such as Prettier closes up a line's columns, and rewrites what it takes for emphasis. */
+function withoutLayout(line: string): string {
+  return line.replace(/[\s\\*_]+/g, '');
+}
+
 async function lostHistoryLines(before: Snapshot, after: Snapshot): Promise<Loss[]> {
   if (await keepsWholeLog(before, after)) return [];
   const [was, is] = await Promise.all([readLog(before), readLog(after)]);
-  const lost = subtract(allLines(was), allLines(is)).filter((line) => !isConflictMarker(line));
+  const changed = subtract(allLines(was), allLines(is), withoutLayout);
+  const lost = changed.filter((line) => !isConflictMarker(line));
   if (lost.length === 0) return [];
   const places = await placesOfLines(before, [...was.fragments.keys(), HISTORY_FILE]);
-  return lost.map((content) => {
-    const parsed = parseLine(content);
+  return lost.map((line) => {
+    const parsed = parseLine(line);
     const name = parsed ? `history line "${parsed.time} ${parsed.tag}"` : 'history line';
-    const place = places.get(content) ?? { path: HISTORY_FILE, line: 1 };
-    return { ...place, name, text: parsed?.outcome ?? content, content };
+    const place = places.get(line) ?? { path: HISTORY_FILE, line: 1 };
+    return { ...place, name, text: parsed?.outcome ?? line, content: withoutLayout(line) };
   });
 }
 

@@ -69,10 +69,13 @@ export async function logMissed(
   const logged = await withWriteLock(repo, async (locked) =>
     logOccurrences(locked, await workingSnapshot(locked), before, occurrences, options),
   );
-  if (logged > 0)
-    repo.listener.note(
-      `logged ${plural(logged, 'transition')} in the working tree's history; commit it with \`git handoff sync --commit\``,
-    );
+  if (logged === 0) return;
+  const advice = repo.hasState('SQUASH_MSG')
+    ? "`git add .handoff` puts that into the squash's commit"
+    : 'commit it with `git handoff sync --commit`';
+  repo.listener.note(
+    `logged ${plural(logged, 'transition')} in the working tree's history; ${advice}`,
+  );
 }
 
 /** Names the transitions since the commit `start` that have no line, and writes nothing. */

@@ -4,7 +4,7 @@ import { HISTORY_FILE } from '../core/layout.js';
 import type { FileEdits } from '../core/overlay.js';
 import { withLines } from '../core/text.js';
 import { type Coverage, coverageOf } from '../history-log/coverage.js';
-import { notePending, pendingLines, retractLines } from '../history-log/pending-lines.js';
+import { addPending, pendingLines, retractLines } from '../history-log/pending-lines.js';
 import { appendToHistory, linesFor } from '../history-log/write.js';
 import { allLines, readLog } from '../history/log.js';
 import { indexSnapshot } from '../repo/git-index.js';
@@ -37,7 +37,7 @@ export async function linesOwed(
 ): Promise<{ fresh: string[]; unstaged: string[] }> {
   const { unlogged, coveringLines, unstagedLines } = await coverageFor(repo, commit);
   const fresh = await linesFor(unlogged, commit.journal.options, repo.now);
-  if (fresh.length > 0) await notePending(repo, [...pendingLines(repo), ...fresh]);
+  if (fresh.length > 0) await addPending(repo, fresh);
   const covering = new Set(coveringLines);
   return { fresh, unstaged: unstagedLines.filter((line) => covering.has(line)) };
 }

@@ -69,6 +69,8 @@ export const STATE_FILES = {
   settling: 'handoff-hooks-settled.new',
   /** The history lines that pre-commit wrote and no commit has taken yet. */
   pending: 'handoff-hooks-pending',
+  /** Those of them that were nowhere to be found while there was a stash. */
+  stashed: 'handoff-hooks-pending-stashed',
   /** The unknown references that have been warned of. */
   warned: 'handoff-hooks-warned',
   /** In the git directory that all worktrees share: event files that were copied to another branch. */

@@ -2,6 +2,8 @@
 import { Refusal } from '../core/errors.js';
 import { describeFinding } from '../core/findings.js';
 import { HANDOFF_FILE } from '../core/layout.js';
+import { overlay } from '../core/overlay.js';
+import type { Snapshot } from '../core/snapshot.js';
 import { lineEndingOf, sameBytes, textOf } from '../core/text.js';
 import { type CondensedJournal, isValid, type JournalFacts } from '../journal/journal.js';
 import { isFresh, originOf } from '../render/freshness.js';
@@ -9,6 +11,7 @@ import { helperRenderLooksEdited } from '../render/helper-render.js';
 import { handoffMarkdown } from '../render/markdown.js';
 import { readPlainFile, replaceFile } from '../repo/files.js';
 import { isOffTrunk } from '../repo/head.js';
+import { ignoredEventFiles } from '../repo/left-behind.js';
 import type { LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { saveCopy } from '../repo/saved-copies.js';
@@ -62,6 +65,18 @@ export async function isRenderedHere(
   return !(await renderIsUntracked(repo));
 }
 
+/** The text of an event that git ignores must not get out through HANDOFF.md. */
+async function journalToShare(
+  repo: Repository,
+  working: Snapshot,
+  known: CondensedJournal | undefined,
+): Promise<CondensedJournal> {
+  const ignored = await ignoredEventFiles(repo);
+  if (ignored.length === 0) return known ?? readCondensedJournal(repo, working);
+  const withoutIgnored = overlay(working, new Map(ignored.map((path) => [path, undefined])));
+  return readCondensedJournal(repo, withoutIgnored);
+}
+
 /**
  * Renders the working tree's journal, which the caller may have read already, and returns whether that changed HANDOFF.md.
  * A fresh file is left alone, which spares another tool's or version's render.
@@ -71,7 +86,7 @@ export async function refreshIfPossible(
   known?: CondensedJournal,
 ): Promise<boolean> {
   const working = await workingSnapshot(repo);
-  const journal = known ?? (await readCondensedJournal(repo, working));
+  const journal = await journalToShare(repo, working, known);
   if (!journal.exists || !isValid(journal)) return false;
   const current = await working.read(HANDOFF_FILE);
   if (isHandWritten(current) || isFresh(textOf(current), journal)) return false;

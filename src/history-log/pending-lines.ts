@@ -12,28 +12,55 @@ import { readPlainFile, replaceFile } from '../repo/files.js';
 import { stage } from '../repo/git-index.js';
 import { rewriteLines } from '../repo/line-files.js';
 import type { LockedRepository } from '../repo/lock.js';
+import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
+import { coverageOf } from './coverage.js';
+import type { Occurrence } from './occurrences.js';
 
-/** The lines that pre-commit wrote for a commit that was not made. */
-export function pendingLines(repo: Repository): string[] {
-  const stored = linesOf(readPlainFile(repo.gitFolders.own, STATE_FILES.pending));
+function readNote(repo: Repository, name: string): string[] {
+  const stored = linesOf(readPlainFile(repo.gitFolders.own, name));
   // Version 0.1 began the file with a commit's id, and never emptied it.
   return stored.every(parseLine) ? stored : [];
 }
 
-export async function notePending(repo: Repository, lines: readonly string[]): Promise<void> {
-  await replaceFile(repo.gitFolders.own, STATE_FILES.pending, withLines(undefined, lines), {
-    durable: false,
-  });
+async function writeNote(repo: Repository, name: string, lines: readonly string[]): Promise<void> {
+  if (lines.length === 0 && readNote(repo, name).length === 0) return;
+  await replaceFile(repo.gitFolders.own, name, withLines(undefined, lines), { durable: false });
+}
+
+/** The lines that pre-commit wrote for a commit that was not made. */
+export function pendingLines(repo: Repository): string[] {
+  return [...readNote(repo, STATE_FILES.pending), ...readNote(repo, STATE_FILES.stashed)];
+}
+
+export async function addPending(repo: Repository, lines: readonly string[]): Promise<void> {
+  await writeNote(repo, STATE_FILES.pending, [...readNote(repo, STATE_FILES.pending), ...lines]);
+}
+
+async function forget(repo: Repository, lines: readonly string[]): Promise<void> {
+  for (const name of [STATE_FILES.pending, STATE_FILES.stashed])
+    await writeNote(repo, name, subtract(readNote(repo, name), lines));
+}
+
+/** The pending lines that stand for none of the transitions from `before` to `after`. */
+export async function unfoundedLines(
+  repo: Repository,
+  occurrences: readonly Occurrence[],
+  before: Snapshot,
+  after: Snapshot,
+): Promise<string[]> {
+  const pending = pendingLines(repo);
+  if (pending.length === 0) return [];
+  const lines = allLines(await readLog(after));
+  const { coveringLines } = await coverageOf(repo, occurrences, { lines, before, after });
+  return subtract(pending, coveringLines);
 }
 
 /** A commit that skipped pre-commit may have taken pending lines along. */
 export async function forgetCommittedLines(repo: Repository): Promise<void> {
-  const pending = pendingLines(repo);
-  if (pending.length === 0) return;
-  const committed = allLines(await readLog(treeSnapshot(repo, 'HEAD')));
-  await notePending(repo, subtract(pending, committed));
+  if (pendingLines(repo).length > 0)
+    await forget(repo, allLines(await readLog(treeSnapshot(repo, 'HEAD'))));
 }
 
 /** Of `lines`, those that each history file of `snapshot` has and `head` lacks. */
@@ -77,7 +104,8 @@ export async function retractLines(
 ): Promise<void> {
   const isCommitted = async (path: string): Promise<boolean> =>
     (await head.read(path)) !== undefined;
-  for (const [path, unwanted] of await uncommittedByFile(working, head, lines)) {
+  const inWorking = await uncommittedByFile(working, head, lines);
+  for (const [path, unwanted] of inWorking) {
     await rewriteLines(repo, path, async (bytes) =>
       withoutLines(bytes, unwanted, await isCommitted(path)),
     );
@@ -87,5 +115,13 @@ export async function retractLines(
     edits.set(path, withoutLines(await index.read(path), unwanted, await isCommitted(path)));
   }
   await stage(repo, edits);
-  await notePending(repo, subtract(pendingLines(repo), lines));
+  await forget(repo, lines);
+
+  // A stash may bring a line back after post-commit has emptied the other note.
+  const notFound = subtract(lines, [...inWorking.values()].flat());
+  if (notFound.length > 0 && (await commitOf(repo, 'refs/stash')))
+    await writeNote(repo, STATE_FILES.stashed, [
+      ...readNote(repo, STATE_FILES.stashed),
+      ...notFound,
+    ]);
 }

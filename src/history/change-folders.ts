@@ -14,6 +14,13 @@ export interface ChangeFolder {
 
 const DATE_PREFIX = /^\d{4}-\d\d-\d\d-(?=.)/;
 
+const DEEPEST_NESTING = 3;
+
+/** What OpenSpec tells a change by. */
+function isChangeItem(name: string): boolean {
+  return /^(?:\.openspec\.yaml|proposal\.md|tasks\.md|design\.md|specs)$/.test(name);
+}
+
 /** OpenSpec archives `add-log` as `2026-03-01-add-log`. */
 export function withoutDate(name: string): string {
   return name.replace(DATE_PREFIX, '');
@@ -45,11 +52,46 @@ export async function activeChanges(
   return folders.filter(({ name }) => name !== 'archive');
 }
 
-export function archivedChanges(
+/** Whether the folder has nothing but other changes, up to `depth` levels down, as `mobile/` in `mobile/sign-in/`. */
+export async function wrapsChanges(
+  folder: ChangeFolder,
+  depth = DEEPEST_NESTING,
+): Promise<boolean> {
+  const items = await itemsByName(folder.snapshot, folder.path);
+  const hasOwnContent = [...items.values()].some(
+    ({ name, kind }) => isChangeItem(name) || (kind !== 'folder' && !name.startsWith('.')),
+  );
+  if (hasOwnContent || depth === 0) return false;
+  for (const inner of await foldersInside(folder)) {
+    const names = (await itemsByName(inner.snapshot, inner.path)).keys();
+    if ([...names].some(isChangeItem) || (await wrapsChanges(inner, depth - 1))) return true;
+  }
+  return false;
+}
+
+function foldersInside({
+  snapshot,
+  package: packageFolder,
+  path,
+}: ChangeFolder): Promise<ChangeFolder[]> {
+  return foldersIn(snapshot, packageFolder, path.slice(pathIn(packageFolder, '').length));
+}
+
+/** People sort a long archive into folders such as `2026/`. */
+async function unwrapped(folders: readonly ChangeFolder[]): Promise<ChangeFolder[]> {
+  const changes: ChangeFolder[] = [];
+  for (const folder of folders) {
+    const isWrapper = !DATE_PREFIX.test(folder.name) && (await wrapsChanges(folder));
+    changes.push(...(isWrapper ? await unwrapped(await foldersInside(folder)) : [folder]));
+  }
+  return changes;
+}
+
+export async function archivedChanges(
   snapshot: Snapshot,
   packageFolder: string,
 ): Promise<ChangeFolder[]> {
-  return foldersIn(snapshot, packageFolder, ARCHIVED_CHANGES_FOLDER);
+  return unwrapped(await foldersIn(snapshot, packageFolder, ARCHIVED_CHANGES_FOLDER));
 }
 
 /** Every name by which a change of the package, active or archived, is known. */

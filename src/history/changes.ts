@@ -6,6 +6,7 @@ import {
   archivedChanges,
   type ChangeFolder,
   withoutDate,
+  wrapsChanges,
 } from './change-folders.js';
 import { type ChangeReader, isEmpty } from './change-reader.js';
 import { pathIn } from './packages.js';
@@ -105,6 +106,8 @@ class ChangeStory {
     const inPlace = this.active.was.get(idOf(change));
     if (inPlace) return this.progress(change.name, inPlace, change);
     if (await isEmpty(change)) return [];
+    // OpenSpec takes such a folder for no change, unless the schema has its tasks that deep.
+    if ((await wrapsChanges(change)) && (await this.reader.tasks(change)).length === 0) return [];
     const unarchived = this.archive.gone.find((archived) =>
       [idOf(archived), idOf(archived, withoutDate(archived.name))].includes(idOf(change)),
     );

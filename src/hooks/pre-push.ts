@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { DONE, STOP } from '../core/hook-table.js';
+import { isEventFile } from '../core/layout.js';
 import { listSome } from '../core/text.js';
 import { beforePush, type RefUpdate } from '../operations/before-push.js';
 import type { Repository } from '../repo/repository.js';
@@ -18,7 +19,7 @@ export default async function prePush(
   [destination = '', url = '']: readonly string[],
 ): Promise<number> {
   const updates = readFileSync(0, 'utf8').split('\n').filter(Boolean).map(parseUpdate);
-  const { verdicts, unfetched, uncommittedEvents } = await beforePush(repo, {
+  const { verdicts, unfetched, uncommitted } = await beforePush(repo, {
     destination,
     url,
     updates,
@@ -29,10 +30,12 @@ export default async function prePush(
       `${branch} has commits on the remote that were never fetched, so the events that a forced push drops cannot be checked; \`git fetch\` first to keep them`,
     );
   }
-  if (uncommittedEvents.length > 0)
+  if (uncommitted.length > 0) {
+    const what = uncommitted.every(isEventFile) ? 'events' : 'files';
     note(
-      `uncommitted events stay behind: ${listSome(uncommittedEvents)}; \`git handoff sync --commit\` commits them`,
+      `uncommitted ${what} stay behind: ${listSome(uncommitted)}; \`git handoff sync --commit\` commits them`,
     );
+  }
   const refused = verdicts.filter(({ errors }) => errors.length > 0);
   if (refused.length === 0) return DONE;
   const names = refused.map(({ ref }) => ref.replace(/^refs\/(?:heads|tags)\//, ''));

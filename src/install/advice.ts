@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { HOOKS } from '../core/hook-table.js';
 import { journalsBelowTop } from '../repo/config.js';
+import { adviceOnIgnoredEvents } from '../repo/left-behind.js';
 import type { Repository } from '../repo/repository.js';
 import { rawTextOf } from './block-files.js';
 import { hasBlock } from './blocks.js';
@@ -13,13 +14,25 @@ import { shimText } from './shim.js';
 export const HOOK_FILES_OFF =
   'core.hooksPath is empty or /dev/null, so git runs no hook file; `git config --show-origin core.hooksPath` shows who set it';
 
+/** A global hooks folder often hands on to the repository's own hook files. hooks/route.sh has the same rule. */
+function handsOnToShim(repo: Repository, text: string, hook: string): boolean {
+  const ownFile = join(repo.gitFolders.common, 'hooks', hook);
+  return (
+    /^[^#\n]*(?:\.git|git[-_](?:common[-_])?dir[^/]*)\/hooks/im.test(text) &&
+    hasBlock(rawTextOf(ownFile))
+  );
+}
+
 /** What the user must do by hand, because the hooks folder is not ours to write and git has no other way to run a hook. */
-export function manualInstructions(setup: GitSetup): string[] {
+export function manualInstructions(repo: Repository, setup: GitSetup): string[] {
   const { folder, config } = setup;
   if (mayWriteTo(folder, setup) || config.runsConfigHooks) return [];
   if (folder.kind === 'off') return [`The hooks will not run: ${HOOK_FILES_OFF}.`];
   const fileOf = (hook: string): string => join(scriptsFolderOf(folder), hook);
-  const missing = HOOKS.filter((hook) => !hasBlock(rawTextOf(fileOf(hook))));
+  const missing = HOOKS.filter((hook) => {
+    const text = rawTextOf(fileOf(hook));
+    return !hasBlock(text) && !handsOnToShim(repo, text, hook);
+  });
   if (missing.length === 0) return [];
   const reason =
     folder.kind === 'outside'
@@ -38,6 +51,8 @@ export async function gapsInCover(repo: Repository, setup: GitSetup): Promise<st
     (folder) =>
       `${folder} is another journal; hooks and merge drivers serve only the one at the top`,
   );
+  const ofIgnored = await adviceOnIgnoredEvents(repo);
+  if (ofIgnored) gaps.push(ofIgnored);
   if (dependsOnHusky(setup)) gaps.push(HUSKY_GAP);
   if (setup.folder.kind === 'off' && setup.config.runsConfigHooks) gaps.push(HOOK_FILES_OFF);
   return gaps;

@@ -13,7 +13,7 @@ import { occurrencesBetween } from '../history-log/occurrences.js';
 import { pendingLines } from '../history-log/pending-lines.js';
 import { forgetApprovedIndex, noteApprovedIndex, stage } from '../repo/git-index.js';
 import { isOffTrunk } from '../repo/head.js';
-import { withWriteLock } from '../repo/lock.js';
+import { onlyToAppend, withWriteLock } from '../repo/lock.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
@@ -34,16 +34,22 @@ async function orNothing(repo: Repository, edits: Promise<FileEdits>): Promise<F
     return await edits;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    repo.listener.note(error.message);
+    repo.listener.note(`${error.message}; after that, \`git handoff sync --commit\` catches up`);
     return new Map();
   }
 }
 
 async function historyEdits(repo: Repository, commit: PendingCommit): Promise<FileEdits> {
   if (commit.occurrences.length === 0 && pendingLines(repo).length === 0) return new Map();
-  return withWriteLock(repo, async (locked) =>
-    logForCommit(locked, await withoutAbandonedLines(locked, commit)),
-  );
+  try {
+    return await withWriteLock(repo, async (locked) =>
+      logForCommit(locked, await withoutAbandonedLines(locked, commit)),
+    );
+  } catch (error) {
+    // A long `archive` must neither hold the commit up nor cost it its lines.
+    if (!(error instanceof Refusal && error.code === 'locked')) throw error;
+    return logForCommit(onlyToAppend(repo), commit);
+  }
 }
 
 /** The lock is for the history, which is read and then written. HANDOFF.md is replaced in one step, and nothing is lost with it. */

@@ -1,5 +1,11 @@
 import { findCodeOnly } from '../checks/code-only.js';
 import { checkRange, type CommitRange } from '../checks/commit-range.js';
+import {
+  type Destination,
+  forgivingUpstream,
+  isUntracked,
+  secretsForNewPlace,
+} from '../checks/destination.js';
 import { inChunks, mapInChunks } from '../core/collections.js';
 import { errorMessage } from '../core/errors.js';
 import type { Verdict } from '../core/findings.js';
@@ -8,7 +14,7 @@ import { branchOfRef, commitOf } from '../repo/refs.js';
 import { remotesFor } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
-import { uncommittedEventFiles } from '../repo/working-tree.js';
+import { filesLeftBehind } from '../repo/left-behind.js';
 import { worthMentioning } from '../store/warnings.js';
 
 /** One ref that a push sets. An id is undefined for a side that has no such ref. */
@@ -29,7 +35,8 @@ export interface PushDecision {
   verdicts: (Verdict & { ref: string })[];
   /** Branches whose commits on the remote were never fetched. */
   unfetched: string[];
-  uncommittedEvents: string[];
+  /** Events, history and snapshots that no commit has. */
+  uncommitted: string[];
 }
 
 async function hasJournal(repo: Repository, revision: string): Promise<boolean> {
@@ -39,7 +46,7 @@ async function hasJournal(repo: Repository, revision: string): Promise<boolean> 
 /** This only serves a remark, so a damaged index must not stop the push. */
 async function eventsLeftBehind(repo: Repository): Promise<string[]> {
   try {
-    const paths = await uncommittedEventFiles(repo);
+    const paths = await filesLeftBehind(repo);
     return paths.length > 0 && (await hasJournal(repo, 'HEAD')) ? paths : [];
   } catch (error) {
     repo.listener.note(errorMessage(error));
@@ -70,19 +77,21 @@ function publishedOn(remotes: readonly string[]): string[] {
   return remotes.map((remote) => `--remotes=${remote}/*`);
 }
 
-/** The first is always checked, which also gives the warnings that the others would repeat. */
+/** The first is always checked, which also gives the warnings that the others would repeat. To a new place, all are. */
 async function worthChecking(
   repo: Repository,
-  remotes: readonly string[],
+  destination: Destination,
   refs: readonly PushedRef[],
 ): Promise<PushedRef[]> {
   const distinct = [...new Map(refs.map((ref) => [`${ref.tip} ${ref.remoteTip}`, ref])).values()];
-  const kept = distinct.slice(0, 1);
+  const [first, second] = distinct;
+  if (!first || !second || (await isUntracked(repo, destination, first))) return distinct;
+  const kept = [first];
   for (const some of inChunks(distinct.slice(1), REFS_AT_ONCE)) {
     const isCodeOnly = await findCodeOnly(
       repo,
       some.map(({ tip }) => tip),
-      publishedOn(remotes),
+      publishedOn(destination.remotes),
     );
     kept.push(...some.filter(({ tip, remoteTip }) => !isCodeOnly(tip, remoteTip)));
   }
@@ -102,6 +111,20 @@ function rangeOf(remotes: readonly string[], { ref, tip, remoteTip }: PushedRef)
   return { tip, published, replaces, isPush: true };
 }
 
+async function verdictOn(
+  repo: Repository,
+  destination: Destination,
+  pushed: PushedRef,
+): Promise<Verdict> {
+  const [ofRange, atTip] = await Promise.all([
+    checkRange(repo, rangeOf(destination.remotes, pushed)),
+    secretsForNewPlace(repo, destination, pushed),
+  ]);
+  const { errors, warnings } = await forgivingUpstream(repo, destination, pushed, ofRange);
+  const isRefusedAlready = errors.some(({ rule }) => rule === 'secret');
+  return { errors: isRefusedAlready ? errors : [...errors, ...atTip], warnings };
+}
+
 /** The work of pre-push: checks the pushed commits, and writes nothing. */
 export async function beforePush(
   repo: Repository,
@@ -117,9 +140,9 @@ export async function beforePush(
     if (branch && isUnfetched && (await hasJournal(repo, tip))) unfetched.push(branch);
   }
   const verdicts: PushDecision['verdicts'] = [];
-  for (const pushed of await worthChecking(repo, remotes, refs)) {
-    const { errors, warnings } = await checkRange(repo, rangeOf(remotes, pushed));
+  for (const pushed of await worthChecking(repo, { remotes, url }, refs)) {
+    const { errors, warnings } = await verdictOn(repo, { remotes, url }, pushed);
     verdicts.push({ ref: pushed.ref, errors, warnings: worthMentioning(repo, warnings) });
   }
-  return { verdicts, unfetched, uncommittedEvents: await leftBehind };
+  return { verdicts, unfetched, uncommitted: await leftBehind };
 }

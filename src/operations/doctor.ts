@@ -35,7 +35,7 @@ async function setupProblems(repo: Repository, setup: GitSetup): Promise<string[
     (topic) => `${topic}: missing, replaced or out of date; run \`git handoff doctor --fix\``,
   );
   problems.push(...lefthookProblems(repo));
-  const manual = manualInstructions(setup);
+  const manual = manualInstructions(repo, setup);
   if (manual.length > 0) problems.push(manual.join('\n'));
   const withoutHusky = dependsOnHusky(setup) ? await worktreesWithoutHusky(repo) : [];
   for (const root of withoutHusky)

@@ -162,7 +162,7 @@ export async function install(
   }
   return {
     changes: describeSteps(steps),
-    manualSteps: manualInstructions(setup),
+    manualSteps: manualInstructions(repo, setup),
     gaps: await gapsInCover(repo, setup),
     notes,
     toCommit: await pathsToCommit(repo, setup, written),

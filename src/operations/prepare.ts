@@ -41,7 +41,7 @@ async function setUpClone(repo: Repository): Promise<boolean> {
     ...planNodePath(repo),
     ...planCallers(repo, setup, { remembersLocal: false }),
   ]);
-  return manualInstructions(setup).length === 0;
+  return manualInstructions(repo, setup).length === 0;
 }
 
 /**

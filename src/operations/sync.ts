@@ -1,10 +1,11 @@
 import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
 import { FaultsError, Refusal } from '../core/errors.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
-import { hasHandoffFolder } from '../core/snapshot.js';
+import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
 import { plural } from '../core/text.js';
 import { refreshIfPossible, refuseHandWritten } from '../handoff-file/write.js';
-import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
+import { type Occurrence, occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
+import { retractLines, unfoundedLines } from '../history-log/pending-lines.js';
 import { foldFragments, logOccurrences, writeFragment } from '../history-log/write.js';
 import {
   type CondensedJournal,
@@ -13,8 +14,14 @@ import {
   refuseInvalid,
 } from '../journal/journal.js';
 import { commitThatChanged } from '../repo/commits.js';
-import { commitPaths, stageEverythingUnder, unmergedFiles } from '../repo/git-index.js';
+import {
+  commitPaths,
+  indexSnapshot,
+  stageEverythingUnder,
+  unmergedFiles,
+} from '../repo/git-index.js';
 import { forkPoint, isOffTrunk, isStopped } from '../repo/head.js';
+import { adviceOnIgnoredEvents } from '../repo/left-behind.js';
 import { type LockedRepository, withWriteLock } from '../repo/lock.js';
 import { commitOf, requireRevision } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
@@ -41,6 +48,18 @@ export interface SyncResult {
 
 const OWN_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE];
 
+/** An aborted commit may have left a line whose tick is gone again. */
+async function retractUnfounded(
+  repo: LockedRepository,
+  working: Snapshot,
+  uncommitted: readonly Occurrence[],
+): Promise<void> {
+  const head = treeSnapshot(repo, 'HEAD');
+  const unfounded = await unfoundedLines(repo, uncommitted, head, working);
+  if (unfounded.length > 0)
+    await retractLines(repo, { head, index: await indexSnapshot(repo), working }, unfounded);
+}
+
 async function logSince(
   repo: LockedRepository,
   since: string | undefined,
@@ -50,10 +69,11 @@ async function logSince(
   const head = await commitOf(repo, 'HEAD');
   const committed = head && since ? await occurrencesIn(repo, [head, `^${since}`]) : [];
   const uncommitted = await occurrencesBetween(repo, head, working);
+  await retractUnfounded(repo, working, uncommitted);
   const before = treeSnapshot(repo, since ?? head);
   const logged = await logOccurrences(
     repo,
-    working,
+    await workingSnapshot(repo),
     before,
     [...committed, ...uncommitted],
     options,
@@ -122,6 +142,8 @@ async function syncWorkingTree(
   refuseInvalid(journal, 'nothing was synced');
   if (repo.inGit) await refuseUncommittedSecrets(repo, journal);
   repo.listener.warn(faultsOf(journal));
+  const ofIgnored = await adviceOnIgnoredEvents(repo);
+  if (ofIgnored) repo.listener.note(ofIgnored);
   const { trunk } = journal.options;
   if (trunk && (await isOffTrunk(repo, trunk))) return syncOffTrunk(repo, journal, trunk, since);
   return syncGeneratedFiles(repo, journal, since);
@@ -130,10 +152,14 @@ async function syncWorkingTree(
 async function refuseInStoppedOperation(repo: Repository): Promise<void> {
   repo.refuseOutsideGit();
   const hasConflicts = (await unmergedFiles(repo)).size > 0;
-  if (!hasConflicts && !(await isStopped(repo))) return;
-  throw new Refusal(
-    'a merge, pick or rebase is under way; finish it first, with `git handoff repair` if it stopped on these files',
-  );
+  if (hasConflicts || (await isStopped(repo)))
+    throw new Refusal(
+      'a merge, pick or rebase is under way; finish it first, with `git handoff repair` if it stopped on these files',
+    );
+  if (repo.hasState('SQUASH_MSG'))
+    throw new Refusal(
+      'a squash merge is waiting for its commit; conclude it with `git add .handoff && git commit`',
+    );
 }
 
 async function commitOwnFiles(repo: Repository): Promise<string | undefined> {

@@ -40,7 +40,21 @@ function partsOf(text: string): Record<'contexts' | 'items' | 'files' | 'recent'
   return { contexts, items, files, recent };
 }
 
-/** Text outside any bullet is the only sign of an edit. A context's bullet has no ending, so what follows one counts as part of it. */
+/** A context's bullet has no ending. But where its event is among the recent ones too, that shows how far it goes. */
+function hasTextAfterContext(contexts: string, recent: string): boolean {
+  return contexts
+    .split(/^(?=- `[^`\n]+` \[)/m)
+    .slice(1)
+    .some((bullet) => {
+      const [time = ''] = captured(bullet, CONTEXT_BULLET);
+      const furtherLines = splitLines(bullet).slice(1);
+      return (
+        recent.includes(`\`${time}\``) && furtherLines.some((line) => !recent.includes(line.trim()))
+      );
+    });
+}
+
+/** Text outside any bullet is the only sign of an edit. */
 export function helperRenderLooksEdited(text: string): boolean {
   const { contexts, items, files, recent } = partsOf(text);
   const [beforeFirstContext = ''] = contexts.split(CONTEXT_BULLET);
@@ -56,7 +70,7 @@ export function helperRenderLooksEdited(text: string): boolean {
     headings.includes(line) ||
     line.startsWith(NOTICE) ||
     /^- No(?:ne)? .*\.$/.test(line);
-  return !rest.flatMap(splitLines).every(isHelpers);
+  return !rest.flatMap(splitLines).every(isHelpers) || hasTextAfterContext(contexts, recent);
 }
 
 function captured(text: string, pattern: RegExp): string[] {

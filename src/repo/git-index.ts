@@ -1,6 +1,7 @@
 // Reading and changing the index, and the one commit that the product ever makes.
 import { copyFileSync, existsSync, linkSync, mkdtempSync, rmSync, unlink } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { subtract } from '../core/collections.js';
 import { STATE_FILES } from '../core/hook-table.js';
 import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -109,11 +110,17 @@ export async function stageEverythingUnder(
   if (input) await repo.git(['update-index', '--add', '--remove', '-z', '--stdin'], { input });
 }
 
-/** Gives the index `HEAD`'s version of those files under `paths` that the newest commit changed. */
+/** Gives the index `HEAD`'s version of the files under `paths` that the newest commit changed, or that differ in the index alone. */
 export async function resetToLastCommit(repo: Repository, paths: readonly string[]): Promise<void> {
-  const listing = ['diff-tree', '-r', '-z', '--root', '--name-only', '--no-commit-id', 'HEAD'];
-  const changed = recordsOf(await repo.git([...listing, '--', ...paths]), '\0');
-  if (changed.length > 0) await repo.git(['reset', '--quiet', 'HEAD', '--', ...changed]);
+  const namesFrom = async (...command: string[]): Promise<string[]> =>
+    recordsOf(await repo.git([...command, '-z', '--name-only', 'HEAD', '--', ...paths]), '\0');
+  const [committed, staged, inWorkTree] = await Promise.all([
+    namesFrom('diff-tree', '-r', '--root', '--no-commit-id'),
+    namesFrom('diff', '--cached', '--no-renames'),
+    namesFrom('-c', 'diff.autoRefreshIndex=true', 'diff', '--no-renames'),
+  ]);
+  const toReset = [...committed, ...subtract(staged, inWorkTree)];
+  if (toReset.length > 0) await repo.git(['reset', '--quiet', 'HEAD', '--', ...toReset]);
 }
 
 /** Commits just these paths, whatever else is staged, and returns the commit's short id. */

@@ -1,5 +1,5 @@
 // Where this worktree stands, and which operation git has under way in it.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GitPosition } from '../journal/event.js';
 import { mergeBases } from './commits.js';
@@ -7,7 +7,7 @@ import { configKeys } from './config.js';
 import { readPlainFile } from './files.js';
 import { recordsOf } from './git.js';
 import { worktreeName } from './locate.js';
-import { branchOfRef, commitOf, defaultBranches, tipsOf } from './refs.js';
+import { branchOfRef, commitOf, defaultBranches, listRefs, tipsOf, WALK_REFLOG } from './refs.js';
 import type { Repository } from './repository.js';
 
 interface Head {
@@ -16,8 +16,6 @@ interface Head {
   /** Undefined if `HEAD` is detached. */
   branch: string | undefined;
 }
-
-const WALK_REFLOG = ['log', '--walk-reflogs', '--no-show-signature'];
 
 export function isRebasing(repo: Repository): boolean {
   return repo.hasState('rebase-merge') || repo.hasState('rebase-apply');
@@ -82,13 +80,14 @@ function plainlyHasUpstream(config: string, branch: string): boolean {
   return section !== undefined && /^\s+remote = (?!\.\s).+\s+merge = /.test(section);
 }
 
-/** Whether another clone may well be recording at this same branch and commit. */
+/** Whether another clone may well be recording at this same branch and commit, or a stash may hold what was. */
 export async function isPositionShared(
   repo: Repository,
   position: GitPosition | undefined,
   trunk: string | undefined,
 ): Promise<boolean> {
   if (!position) return false;
+  if (existsSync(join(repo.gitFolders.common, 'logs/refs/stash'))) return true;
   // Starting git would add a fifth to the time of `add`, so the two usual cases are read from the file.
   const config = readFileSync(join(repo.gitFolders.common, 'config'), 'utf8');
   if (!/remote|include/i.test(config)) return false;
@@ -100,7 +99,13 @@ export async function isPositionShared(
   // Every clone's detached HEAD has the same name.
   if (!branch) return true;
   const hasUpstream = keys.includes(`branch.${branch}.merge`);
-  return hasUpstream || (await defaultBranches(repo, trunk)).includes(branch);
+  if (hasUpstream) return true;
+  // A branch that was pushed without `-u` is on the remote all the same.
+  const [onRemotes, defaults] = await Promise.all([
+    listRefs(repo, [`refs/remotes/*/${branch}`]),
+    defaultBranches(repo, trunk),
+  ]);
+  return onRemotes.length > 0 || defaults.includes(branch);
 }
 
 /** In trunk mode, the generated files are left alone everywhere but on the trunk. */

@@ -16,7 +16,7 @@ import { siblingRoots } from './worktrees.js';
 
 declare const HOLDS_LOCK: unique symbol;
 
-/** Only `withWriteLock` hands one out, so a function that takes it cannot be called without the lock. */
+/** Only this file hands one out, so a function that takes it cannot be called without the lock by mistake. */
 export type LockedRepository = Repository & { readonly [HOLDS_LOCK]: true };
 
 /** Only folders, so git never sees them; in the work tree, so they work where `.git` is read-only. */
@@ -133,6 +133,11 @@ export function withWriteLock<T>(
   write: (locked: LockedRepository) => Promise<T>,
 ): Promise<T> {
   return withLock(repo, WRITE_LOCK, [], () => write(repo as LockedRepository));
+}
+
+/** For a hook that cannot wait and only appends. That is safe beside any writer, as the Python helper's appends are. */
+export function onlyToAppend(repo: Repository): LockedRepository {
+  return repo as LockedRepository;
 }
 
 /** Runs `claim` while no worktree of this clone makes a claim. Each writes its ticket at home and only reads the others', as a sandbox allows. */

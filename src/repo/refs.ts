@@ -13,6 +13,8 @@ export interface Ref {
   pointsTo?: string | undefined;
 }
 
+export const WALK_REFLOG = ['log', '--walk-reflogs', '--no-show-signature'];
+
 export function branchOfRef(ref: string | undefined): string | undefined {
   return ref?.startsWith(BRANCH_PREFIX) ? ref.slice(BRANCH_PREFIX.length) : undefined;
 }

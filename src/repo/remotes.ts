@@ -1,5 +1,6 @@
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { recordsOf } from './git.js';
+import { listRefs, WALK_REFLOG } from './refs.js';
 import type { Repository } from './repository.js';
 
 /** One spelling for the ways of writing a URL or a path that lead to the same repository. */
@@ -28,6 +29,41 @@ export async function remotesFor(
     if (normalUrl(repo, itsUrl) === normalUrl(repo, url)) matching.add(name);
   }
   return [...(matching.size > 0 ? matching : all)];
+}
+
+/** `owner/name` of a hosted repository, which is the same over SSH and HTTPS, or the whole of a path. */
+function repositoryAt(repo: Repository, url: string): string {
+  const normal = normalUrl(repo, url);
+  return isAbsolute(normal) ? normal : normal.toLowerCase().split(/[/:]/).slice(-2).join('/');
+}
+
+/** Whether one of `remotes` fetches from `url`, so that its remote-tracking branches tell what is there. */
+export async function isFetchedFrom(
+  repo: Repository,
+  remotes: readonly string[],
+  url: string,
+): Promise<boolean> {
+  const listing = await repo.git(['remote', '--verbose']);
+  return [...listing.matchAll(/^(.*)\t(.*) \(fetch\)/gm)].some(
+    ([, name = '', itsUrl = '']) =>
+      remotes.includes(name) && repositoryAt(repo, itsUrl) === repositoryAt(repo, url),
+  );
+}
+
+/** Whether `commit` is where a remote other than `remotes` has this branch, and came from there and not from us. */
+export async function isFetchedElsewhere(
+  repo: Repository,
+  remotes: readonly string[],
+  branch: string,
+  commit: string,
+): Promise<boolean> {
+  const ours = remotes.map((remote) => `refs/remotes/${remote}/${branch}`);
+  for (const ref of await listRefs(repo, [`refs/remotes/*/${branch}`])) {
+    if (ref.commit !== commit || ours.includes(ref.name)) continue;
+    const lastMove = await repo.git([...WALK_REFLOG, '-1', '--format=%gs', ref.name, '--']);
+    if (!lastMove.startsWith('update by push')) return true;
+  }
+  return false;
 }
 
 export async function remoteNames(repo: Repository): Promise<string[]> {

@@ -3,13 +3,7 @@ import { join } from 'node:path';
 import { mapInChunks } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { WATCHED_PATHS } from '../core/hook-table.js';
-import {
-  EVENTS_FOLDER,
-  HANDOFF_FILE,
-  HANDOFF_FOLDER,
-  isEventFile,
-  isInHandoffFolder,
-} from '../core/layout.js';
+import { EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, isInHandoffFolder } from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { diskSnapshot } from './disk.js';
@@ -19,6 +13,9 @@ import { type GitOptions, recordsOf } from './git.js';
 import { fetchMissing } from './partial-clone.js';
 import type { Repository } from './repository.js';
 import { readBlob, revisionSnapshot } from './tree.js';
+
+/** For asking git what it would make of an event. */
+export const NEW_EVENT_FILE = `${EVENTS_FOLDER}/0000-00/new.jsonl`;
 
 /** The tracked files under `paths` that a sparse checkout leaves off the disk. */
 async function filesLeftOut(
@@ -66,6 +63,7 @@ export interface UncommittedFile {
   path: string;
   /** `HEAD` lacks it. */
   isNew: boolean;
+  isIgnored: boolean;
 }
 
 async function statusOf(
@@ -86,6 +84,7 @@ async function statusOf(
   return records.map((record) => ({
     path: repo.fromTop(record.slice('XY '.length)),
     isNew: /^[A?!]/.test(record),
+    isIgnored: record.startsWith('!'),
   }));
 }
 
@@ -106,15 +105,9 @@ export function uncommittedWork(repo: Repository): Promise<string[]> {
 export function newAndChangedFiles(
   repo: Repository,
   folders: readonly string[],
-  options: GitOptions,
+  options?: GitOptions,
 ): Promise<UncommittedFile[]> {
   return statusOf(repo, ['--ignored'], folders, options);
-}
-
-export async function uncommittedEventFiles(repo: Repository): Promise<string[]> {
-  // A bare repository has no such folder, and no status.
-  if (!statOf(join(repo.root, EVENTS_FOLDER))) return [];
-  return (await uncommittedFiles(repo, [EVENTS_FOLDER])).filter(isEventFile);
 }
 
 /** Those of our paths that git ignores and does not track. A bare repository ignores nothing. */
@@ -140,5 +133,5 @@ export async function isIgnored(repo: Repository, ...paths: string[]): Promise<b
 
 /** Where new events, or HANDOFF.md itself, are git-ignored, no commit can be expected to hold a matching render. */
 export function renderIsUntracked(repo: Repository): Promise<boolean> {
-  return isIgnored(repo, HANDOFF_FILE, `${EVENTS_FOLDER}/0000-00/new.jsonl`);
+  return isIgnored(repo, HANDOFF_FILE, NEW_EVENT_FILE);
 }

@@ -1,0 +1,73 @@
+// Where a push goes changes what it means. A fork may take its upstream's faults, and a mirror has seen no secret yet.
+import { type Finding, introduced, type Verdict } from '../core/findings.js';
+import { mergeBases } from '../repo/commits.js';
+import { branchOfRef, commitOf } from '../repo/refs.js';
+import { isFetchedElsewhere, isFetchedFrom } from '../repo/remotes.js';
+import type { Repository } from '../repo/repository.js';
+import { treeSnapshot } from '../repo/tree.js';
+import { readScannedJournal } from './faults.js';
+
+export interface Destination {
+  /** The remotes whose branches count as published. */
+  remotes: string[];
+  url: string;
+}
+
+interface Pushed {
+  ref: string;
+  tip: string;
+  remoteId: string | undefined;
+  remoteTip: string | undefined;
+}
+
+/** Mending what the upstream has would only make the fork part from it, so those faults warn. Secrets have their own rule. */
+export async function forgivingUpstream(
+  repo: Repository,
+  { remotes }: Destination,
+  { ref, tip, remoteTip }: Pushed,
+  verdict: Verdict,
+): Promise<Verdict> {
+  const branch = branchOfRef(ref);
+  const forgivable = verdict.errors.filter(({ rule }) => rule !== 'secret');
+  if (!branch || forgivable.length === 0) return verdict;
+  const goesForward = !remoteTip || (await mergeBases(repo, tip, remoteTip)).includes(remoteTip);
+  if (!goesForward || !(await isFetchedElsewhere(repo, remotes, branch, tip))) return verdict;
+  return {
+    errors: verdict.errors.filter(({ rule }) => rule === 'secret'),
+    warnings: [...forgivable, ...verdict.warnings],
+  };
+}
+
+/** The remote-tracking branches are of another repository: a URL that no remote fetches from, or one that has changed since. */
+export async function isUntracked(
+  repo: Repository,
+  { remotes, url }: Destination,
+  { ref, remoteId }: Pushed,
+): Promise<boolean> {
+  const branch = branchOfRef(ref);
+  const tracked = await Promise.all(
+    remotes.map((remote) => branch && commitOf(repo, `refs/remotes/${remote}/${branch}`)),
+  );
+  // The usual push, to the very commit that is tracked, is settled without starting git again.
+  if (remotes.length === 1 && remoteId !== undefined && tracked[0] === remoteId) return false;
+  if (remoteId === undefined && tracked.some(Boolean)) return true;
+  return !(await isFetchedFrom(repo, remotes, url));
+}
+
+async function secretsAt(repo: Repository, commit: string): Promise<Finding[]> {
+  const { findings } = await readScannedJournal(repo, treeSnapshot(repo, commit));
+  return findings.filter(({ rule }) => rule === 'secret');
+}
+
+/** The secrets at the tip that would reach a place where they may not be yet, although no commit is new to our remotes. */
+export async function secretsForNewPlace(
+  repo: Repository,
+  destination: Destination,
+  pushed: Pushed,
+): Promise<Finding[]> {
+  if (destination.remotes.length === 0 || !(await isUntracked(repo, destination, pushed)))
+    return [];
+  const secrets = await secretsAt(repo, pushed.tip);
+  if (secrets.length === 0 || !pushed.remoteTip) return secrets;
+  return [...introduced(secrets, await secretsAt(repo, pushed.remoteTip))];
+}
