@@ -73,6 +73,20 @@ describe('closing a context', {
     repo.cli('validate');
   },
 
+  "a branch's own copies are carried on with it"(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'one');
+    repo.record('down', { git: { branch: 'one' } });
+    repo.switch('--create', 'two');
+    close(repo, 'one', '--carry').exits(0);
+    repo.commit();
+    repo.switch('main');
+    close(repo, 'two', '--carry').exits(0, /carried over: blocker: about down/);
+    repo.commit();
+    repo.git('merge', '--quiet', '--no-edit', 'two');
+    assert.deepEqual(summariesOf(repo.status().blockers), ['about down', 'about first']);
+  },
+
   'resolving one item closes no other that shares an action with it'(sandbox) {
     const repo = sandbox.installed();
     const git = { branch: 'topic' };

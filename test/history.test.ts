@@ -129,6 +129,29 @@ describe('the history', {
     assert.match(repo.cli('sync'), /in sync/);
   },
 
+  'a line in other words is not taken by a later task that shares a word, in any change'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write(
+      tasksOf('c'),
+      '- [ ] Implement parser\n- [ ] Add tests for the CLI\n- [ ] Write docs\n',
+    );
+    step(repo, () => repo.write(tasksOf('d'), '- [ ] Write docs again\n'));
+    const finish = (change, text, ownWords) => {
+      repo.replace(tasksOf(change), `[ ] ${text}`, `[x] ${text}`);
+      if (ownWords) agentWrites(repo, 'openspec-apply-change', ownWords);
+      repo.commit();
+      return ownWords ?? `task done: ${text} (change "${change}")`;
+    };
+    const expected = [
+      finish('c', 'Implement parser', 'task done: grammar in place, tests green (change "c")'),
+      finish('c', 'Add tests for the CLI'),
+      finish('c', 'Write docs', 'task done: write the docs'),
+      finish('d', 'Write docs again'),
+    ];
+    assert.deepEqual(repo.outcomes().slice(2), expected);
+    assert.match(repo.cli('sync'), /in sync/);
+  },
+
   'a change that one commit removes and the next archives is logged once'(sandbox) {
     const repo = proposed(sandbox);
     step(repo, () => tick(repo, 'c', 1));

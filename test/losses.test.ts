@@ -114,6 +114,13 @@ describe("an aborted commit's line", {
     repo.assertClean();
   },
 
+  'stays once its tick is committed without it'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    repo.git('commit', '-qnm', 'tick', 'openspec');
+    assert.equal(repo.commit().output, '');
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
+  },
+
   'is taken back after a stay in the stash'(sandbox) {
     const repo = withAbortedTick(sandbox);
     repo.git('stash', '--quiet');
@@ -189,6 +196,8 @@ describe('files that would never reach the team', {
     repo.tryCli('sync', '--commit').exits(2, /squash merge is waiting/);
     repo.sh('git add .handoff && git commit --no-edit');
     repo.assertSettled();
+    repo.git('merge', '--squash', 'topic');
+    repo.cli('sync', '--commit');
   },
 });
 
@@ -232,6 +241,8 @@ describe('what a push sends', {
     repo.withoutHooks.record('leak', { details: TOKEN });
     repo.withoutHooks.git('push');
     repo.git('push', 'origin', 'main:copy');
+    sandbox.home.in('origin.git').git('branch', '--delete', '--force', 'copy');
+    repo.git('push', 'origin', 'main:copy');
     sandbox.home.git('init', '--quiet', '--bare', 'public.git');
     const refused = /leak\.jsonl:1: .*secret/;
     repo.tryGit('push', '../public.git', 'clean', 'main').fails(refused);
@@ -254,6 +265,19 @@ describe('what a push sends', {
     repo.withoutHooks.record('ours');
     repo.withoutHooks.git('push', 'fork', 'main');
     repo.tryGit('push', 'origin', 'main').fails(/stale/);
+  },
+
+  "a contributor's fork vouches for no removal, as the remote called upstream does"(sandbox) {
+    const repo = sandbox.publish();
+    sandbox.home.git('clone', '--quiet', 'origin.git', 'other');
+    const other = sandbox.home.in('other');
+    other.remove(batchOf('first'));
+    other.commit();
+    repo.git('remote', 'add', 'contributor', '../other');
+    repo.withoutHooks.git('pull', 'contributor', 'main');
+    repo.tryGit('push').fails(/event first was edited or removed/);
+    repo.git('remote', 'rename', 'contributor', 'upstream');
+    repo.tryGit('push').exits(0, /event first was edited or removed/);
   },
 
   'a history that Prettier has formatted has lost nothing'(sandbox) {

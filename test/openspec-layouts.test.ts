@@ -330,7 +330,9 @@ describe('a folder that only wraps changes', {
     repo.commit();
     repo.sh('cd openspec/changes; mkdir -p archive/2026; git mv c archive/2026/2026-03-01-c');
     repo.commit();
-    repo.sh('cd openspec/changes/archive; git mv 2026/2026-03-01-c .');
+    repo.write('openspec/changes/archive/2026/README.md', 'The changes of that year');
+    repo.commit();
+    repo.sh('cd openspec/changes/archive; git rm 2026/README.md; git mv 2026/2026-03-01-c .');
     repo.commit();
     assertLogged(repo, [created('c'), 'change "c" archived']);
   },

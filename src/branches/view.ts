@@ -8,7 +8,7 @@ import type { Entry } from '../journal/entry.js';
 import { contextOf, type JournalEvent } from '../journal/event.js';
 import type { CondensedJournal } from '../journal/journal.js';
 import { eventValueOf } from '../journal/parse.js';
-import { reduceState, type State, unfinishedItems } from '../journal/state.js';
+import { type Item, reduceState, type State, unfinishedItems } from '../journal/state.js';
 import { instantOf } from '../journal/timestamp.js';
 import { claimsOn } from '../render/sections.js';
 import { currentPosition } from '../repo/head.js';
@@ -41,6 +41,8 @@ export interface JournalView {
   /** The journal's kept entries and the foreign ones. */
   entries: Entry[];
   readonly state: State;
+  /** Other branches' copies of items that the state lists under another reference. */
+  unlistedCopies: Item[];
   /** This worktree's context. */
   context: string;
 }
@@ -121,6 +123,7 @@ export async function viewOf(
     foreign,
     tips,
     entries: combined?.entries ?? journal.keptEntries,
+    unlistedCopies: combined?.unlistedCopies ?? [],
     // `search` never asks for it.
     get state() {
       state ??= withOldClaimsMarked(

@@ -1,8 +1,8 @@
 // Where a push goes changes what it means. A fork may take its upstream's faults, and a mirror has seen no secret yet.
 import { type Finding, introduced, type Verdict } from '../core/findings.js';
 import { mergeBases } from '../repo/commits.js';
-import { branchOfRef, commitOf } from '../repo/refs.js';
-import { isFetchedElsewhere, isFetchedFrom } from '../repo/remotes.js';
+import { branchOfRef, commitOf, defaultBranches } from '../repo/refs.js';
+import { isFetchedFrom, remotesFollowed } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { readScannedJournal } from './faults.js';
@@ -20,7 +20,10 @@ interface Pushed {
   remoteTip: string | undefined;
 }
 
-/** Mending what the upstream has would only make the fork part from it, so those faults warn. Secrets have their own rule. */
+/**
+ * Mending what the upstream has would only make the fork part from it. But any other remote may be a contributor's,
+ * so from one that is not called `upstream` only a stale render is let through. Secrets have their own rule.
+ */
 export async function forgivingUpstream(
   repo: Repository,
   { remotes }: Destination,
@@ -28,13 +31,15 @@ export async function forgivingUpstream(
   verdict: Verdict,
 ): Promise<Verdict> {
   const branch = branchOfRef(ref);
-  const forgivable = verdict.errors.filter(({ rule }) => rule !== 'secret');
-  if (!branch || forgivable.length === 0) return verdict;
+  if (!branch || verdict.errors.length === 0) return verdict;
   const goesForward = !remoteTip || (await mergeBases(repo, tip, remoteTip)).includes(remoteTip);
-  if (!goesForward || !(await isFetchedElsewhere(repo, remotes, branch, tip))) return verdict;
+  const followed = goesForward ? await remotesFollowed(repo, remotes, branch, tip) : [];
+  if (followed.length === 0) return verdict;
+  const isForgiven = ({ rule }: Finding): boolean =>
+    followed.includes('upstream') ? rule !== 'secret' : rule === 'stale';
   return {
-    errors: verdict.errors.filter(({ rule }) => rule === 'secret'),
-    warnings: [...forgivable, ...verdict.warnings],
+    errors: verdict.errors.filter((finding) => !isForgiven(finding)),
+    warnings: [...verdict.errors.filter(isForgiven), ...verdict.warnings],
   };
 }
 
@@ -45,12 +50,13 @@ export async function isUntracked(
   { ref, remoteId }: Pushed,
 ): Promise<boolean> {
   const branch = branchOfRef(ref);
-  const tracked = await Promise.all(
-    remotes.map((remote) => branch && commitOf(repo, `refs/remotes/${remote}/${branch}`)),
-  );
+  const trackingRefs = branch ? remotes.map((remote) => `refs/remotes/${remote}/${branch}`) : [];
+  const tracked = await Promise.all(trackingRefs.map((name) => commitOf(repo, name)));
   // The usual push, to the very commit that is tracked, is settled without starting git again.
   if (remotes.length === 1 && remoteId !== undefined && tracked[0] === remoteId) return false;
-  if (remoteId === undefined && tracked.some(Boolean)) return true;
+  // Other branches are deleted all the time, but without its default branch this is another repository.
+  const hasVanished = branch && remoteId === undefined && tracked.some(Boolean);
+  if (hasVanished && (await defaultBranches(repo, undefined)).includes(branch)) return true;
   return !(await isFetchedFrom(repo, remotes, url));
 }
 

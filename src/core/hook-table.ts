@@ -69,8 +69,8 @@ export const STATE_FILES = {
   settling: 'handoff-hooks-settled.new',
   /** The history lines that pre-commit wrote and no commit has taken yet. */
   pending: 'handoff-hooks-pending',
-  /** Those of them that were nowhere to be found while there was a stash. */
-  stashed: 'handoff-hooks-pending-stashed',
+  /** Those of them that pre-commit could not reach: in a stash, or in the real index during a commit of named paths. */
+  outOfReach: 'handoff-hooks-pending-elsewhere',
   /** The unknown references that have been warned of. */
   warned: 'handoff-hooks-warned',
   /** In the git directory that all worktrees share: event files that were copied to another branch. */

@@ -3,7 +3,7 @@ import type { Snapshot } from '../core/snapshot.js';
 import { splitByAge } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
-import { acceptOwnWords } from '../history/own-words.js';
+import { acceptHints, acceptOwnWords } from '../history/own-words.js';
 import { StatementPool } from '../history/statement-pool.js';
 import type { Statement } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
@@ -69,7 +69,9 @@ async function matchNewStatements(
   const describing = acceptOwnWords(openNeeds(matches), spare);
   fillFrom(new StatementPool([...describing]), matches);
   const vague = spare.filter((statement) => !describing.has(statement));
-  fillFrom(new StatementPool(vague, 'loose'), matches);
+  acceptHints(openNeeds(matches), vague);
+  fillFrom(new StatementPool(vague), matches);
+  fillFrom(new StatementPool(spareAmong(vague, matches), 'loose'), matches);
 }
 
 /** Looks among all lines for the open matches, and tells the outcome of each match. */

@@ -2,6 +2,7 @@
 // earlier transitions, so git's history is replayed to see which are left.
 import { addTo, memoize, subtract } from '../core/collections.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
+import { acceptOwnWords } from '../history/own-words.js';
 import { StatementPool } from '../history/statement-pool.js';
 import { type Statement, statementsOf } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
@@ -29,11 +30,9 @@ function leftAfter(
   need: Need,
 ): Statement | undefined {
   const pool = new StatementPool(statements);
-  for (const earlierNeed of earlier.map(needOf)) {
-    // An earlier tick of this very task may have taken a line that has it in other words.
-    const isSameTask = need.unlabelled && earlierNeed.own.key === need.own.key;
-    pool.take(isSameTask ? { ...earlierNeed, keys: need.keys } : earlierNeed);
-  }
+  const earlierNeeds = earlier.map(needOf);
+  acceptOwnWords(earlierNeeds, statements);
+  for (const earlierNeed of earlierNeeds) pool.take(earlierNeed);
   return pool.take(need);
 }
 

@@ -9,12 +9,11 @@ import { joinRawLines, lineEndingOf, rawLinesOf, rawLineText, withLines } from '
 import { linesOf, parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
 import { readPlainFile, replaceFile } from '../repo/files.js';
-import { stage } from '../repo/git-index.js';
+import { isIndexTemporary, stage } from '../repo/git-index.js';
 import { rewriteLines } from '../repo/line-files.js';
 import type { LockedRepository } from '../repo/lock.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
-import { treeSnapshot } from '../repo/tree.js';
 import { coverageOf } from './coverage.js';
 import type { Occurrence } from './occurrences.js';
 
@@ -31,15 +30,15 @@ async function writeNote(repo: Repository, name: string, lines: readonly string[
 
 /** The lines that pre-commit wrote for a commit that was not made. */
 export function pendingLines(repo: Repository): string[] {
-  return [...readNote(repo, STATE_FILES.pending), ...readNote(repo, STATE_FILES.stashed)];
+  return [...readNote(repo, STATE_FILES.pending), ...readNote(repo, STATE_FILES.outOfReach)];
 }
 
 export async function addPending(repo: Repository, lines: readonly string[]): Promise<void> {
   await writeNote(repo, STATE_FILES.pending, [...readNote(repo, STATE_FILES.pending), ...lines]);
 }
 
-async function forget(repo: Repository, lines: readonly string[]): Promise<void> {
-  for (const name of [STATE_FILES.pending, STATE_FILES.stashed])
+export async function forgetPending(repo: Repository, lines: readonly string[]): Promise<void> {
+  for (const name of [STATE_FILES.pending, STATE_FILES.outOfReach])
     await writeNote(repo, name, subtract(readNote(repo, name), lines));
 }
 
@@ -47,20 +46,13 @@ async function forget(repo: Repository, lines: readonly string[]): Promise<void>
 export async function unfoundedLines(
   repo: Repository,
   occurrences: readonly Occurrence[],
-  before: Snapshot,
-  after: Snapshot,
+  { before, after, working }: Record<'before' | 'after' | 'working', Snapshot>,
 ): Promise<string[]> {
   const pending = pendingLines(repo);
   if (pending.length === 0) return [];
-  const lines = allLines(await readLog(after));
+  const lines = allLines(await readLog(working));
   const { coveringLines } = await coverageOf(repo, occurrences, { lines, before, after });
   return subtract(pending, coveringLines);
-}
-
-/** A commit that skipped pre-commit may have taken pending lines along. */
-export async function forgetCommittedLines(repo: Repository): Promise<void> {
-  if (pendingLines(repo).length > 0)
-    await forget(repo, allLines(await readLog(treeSnapshot(repo, 'HEAD'))));
 }
 
 /** Of `lines`, those that each history file of `snapshot` has and `head` lacks. */
@@ -115,13 +107,14 @@ export async function retractLines(
     edits.set(path, withoutLines(await index.read(path), unwanted, await isCommitted(path)));
   }
   await stage(repo, edits);
-  await forget(repo, lines);
+  await forgetPending(repo, lines);
 
-  // A stash may bring a line back after post-commit has emptied the other note.
+  // These may come back after post-commit has emptied the other note.
   const notFound = subtract(lines, [...inWorking.values()].flat());
-  if (notFound.length > 0 && (await commitOf(repo, 'refs/stash')))
-    await writeNote(repo, STATE_FILES.stashed, [
-      ...readNote(repo, STATE_FILES.stashed),
-      ...notFound,
-    ]);
+  const mayBeStashed = notFound.length > 0 && (await commitOf(repo, 'refs/stash')) ? notFound : [];
+  const outOfReach = isIndexTemporary(repo) ? lines : mayBeStashed;
+  await writeNote(repo, STATE_FILES.outOfReach, [
+    ...readNote(repo, STATE_FILES.outOfReach),
+    ...outOfReach,
+  ]);
 }

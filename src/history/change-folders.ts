@@ -17,8 +17,11 @@ const DATE_PREFIX = /^\d{4}-\d\d-\d\d-(?=.)/;
 const DEEPEST_NESTING = 3;
 
 /** What OpenSpec tells a change by. */
-function isChangeItem(name: string): boolean {
-  return /^(?:\.openspec\.yaml|proposal\.md|tasks\.md|design\.md|specs)$/.test(name);
+const CHANGE_ITEMS = ['.openspec.yaml', 'proposal.md', 'tasks.md', 'design.md', 'specs'];
+
+async function looksLikeChange({ snapshot, path }: ChangeFolder): Promise<boolean> {
+  const items = await itemsByName(snapshot, path);
+  return CHANGE_ITEMS.some((name) => items.has(name));
 }
 
 /** OpenSpec archives `add-log` as `2026-03-01-add-log`. */
@@ -52,19 +55,14 @@ export async function activeChanges(
   return folders.filter(({ name }) => name !== 'archive');
 }
 
-/** Whether the folder has nothing but other changes, up to `depth` levels down, as `mobile/` in `mobile/sign-in/`. */
+/** Whether the folder is no change and has changes up to `depth` levels down, as `mobile/` in `mobile/sign-in/`. */
 export async function wrapsChanges(
   folder: ChangeFolder,
   depth = DEEPEST_NESTING,
 ): Promise<boolean> {
-  const items = await itemsByName(folder.snapshot, folder.path);
-  const hasOwnContent = [...items.values()].some(
-    ({ name, kind }) => isChangeItem(name) || (kind !== 'folder' && !name.startsWith('.')),
-  );
-  if (hasOwnContent || depth === 0) return false;
+  if (depth === 0 || (await looksLikeChange(folder))) return false;
   for (const inner of await foldersInside(folder)) {
-    const names = (await itemsByName(inner.snapshot, inner.path)).keys();
-    if ([...names].some(isChangeItem) || (await wrapsChanges(inner, depth - 1))) return true;
+    if ((await looksLikeChange(inner)) || (await wrapsChanges(inner, depth - 1))) return true;
   }
   return false;
 }

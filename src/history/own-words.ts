@@ -20,26 +20,30 @@ function hasNoLabel({ looseKeys }: Statement): boolean {
   return looseKeys.includes('unlabelled');
 }
 
-/** The one of `tasks` of whose words the statement has the greatest share, if it has enough of any. */
-function taskDescribedBy(statement: Statement, tasks: readonly string[]): string | undefined {
+/** The one of `tasks` of whose words the statement has the greatest share, if that is at least `least`. */
+function taskDescribedBy(
+  statement: Statement,
+  tasks: readonly string[],
+  least: number,
+): string | undefined {
   if (statement.text && tasks.includes(statement.text)) return statement.text;
   const said = new Set(stemsOf(statement.text ?? statement.line));
-  let best: string | undefined;
-  // A line with a number may be about a task that has this number, so it takes more to tell.
-  let bestShare = hasNoLabel(statement) ? 0 : 0.49;
+  let best = { task: undefined as string | undefined, share: 0 };
   for (const task of tasks) {
     const stems = stemsOf(task);
     const share = stems.filter((stem) => said.has(stem)).length / stems.length;
-    if (share <= bestShare || stems.length === 0) continue;
-    best = task;
-    bestShare = share;
+    if (share >= least && share > best.share) best = { task, share };
   }
-  return best;
+  return best.task;
+}
+
+function accept(need: Need, { key }: Statement): void {
+  if (!need.keys.includes(key)) need.keys.push(key);
 }
 
 /**
- * Lets each unlabelled task's need accept the statements that describe that task best.
- * Returns the statements that describe some task, and so cannot stand for another.
+ * Lets each unlabelled task's need accept the statements that have half of its words, and more of them than of any
+ * other task's. Returns the statements that describe some task so, ticked or not, and cannot stand for another.
  */
 export function acceptOwnWords(
   needs: readonly Need[],
@@ -53,13 +57,22 @@ export function acceptOwnWords(
     for (const need of needs) {
       const { unlabelled } = need;
       if (!unlabelled || !fitsSubject(statement, need)) continue;
-      const task = memoize(described, unlabelled.among, () =>
-        taskDescribedBy(statement, unlabelled.among),
-      );
+      const { among, text } = unlabelled;
+      const task = memoize(described, among, () => taskDescribedBy(statement, among, 0.5));
       if (task !== undefined) describing.add(statement);
-      if (task === unlabelled.text && !need.keys.includes(statement.key))
-        need.keys.push(statement.key);
+      if (task === text) accept(need, statement);
     }
   }
   return describing;
+}
+
+/** A line that came with several ticks is about one of them, and there a single word may tell which. */
+export function acceptHints(needs: readonly Need[], statements: readonly Statement[]): void {
+  for (const statement of statements.filter(hasNoLabel).slice(-MOST_LINES)) {
+    const fitting = needs.filter((need) => fitsSubject(statement, need));
+    const texts = fitting.flatMap(({ unlabelled }) => unlabelled?.text ?? []);
+    const task = taskDescribedBy(statement, texts, 0);
+    const need = fitting.find(({ unlabelled }) => unlabelled && unlabelled.text === task);
+    if (need) accept(need, statement);
+  }
 }

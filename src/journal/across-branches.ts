@@ -31,6 +31,8 @@ export interface CombinedState {
   state: State;
   /** Ours and theirs, with the references applied that count. */
   entries: Entry[];
+  /** Other branches' copies of items that the state lists under another reference. */
+  unlistedCopies: Item[];
 }
 
 /**
@@ -119,10 +121,10 @@ function markResolutions(item: Item, byRef: ReadonlyMap<string, Resolution[]>): 
 }
 
 /** Another branch's copy of an item that is listed already is the same work, so that item stands for it. */
-function withoutCopies(items: readonly Item[], foreignIds: ReadonlySet<string>): Item[] {
+function copiesOfListed(items: readonly Item[], foreignIds: ReadonlySet<string>): Set<Item> {
   const copies = items.filter(({ ref, otherRefs }) => otherRefs && foreignIds.has(targetOf(ref)));
-  if (copies.length === 0) return [...items];
   const left = new Set(copies);
+  if (left.size === 0) return left;
   const originals = items.filter((item) => !left.has(item));
   const byRef = new Map(originals.flatMap((item) => everyRefOf(item).map((ref) => [ref, item])));
   for (const copy of copies) {
@@ -130,7 +132,7 @@ function withoutCopies(items: readonly Item[], foreignIds: ReadonlySet<string>):
     if (original) addOtherRefs(original, refsOf(copy));
     else left.delete(copy);
   }
-  return items.filter((item) => !left.has(item));
+  return left;
 }
 
 /** `own` have their references applied. An item of ours stays open until this checkout closes it. */
@@ -161,11 +163,16 @@ export function combineStates(
   const latestByContext = new Map(latest.map((entry) => [entry.context, entry]));
   const state = stateFrom(lists, [...latestByContext.values()]);
   const foreignIds = new Set(theirs.map(({ id }) => id));
-  for (const list of UNFINISHED_LISTS) state[list] = withoutCopies(state[list], foreignIds);
+  const unlistedCopies: Item[] = [];
+  for (const list of UNFINISHED_LISTS) {
+    const copies = copiesOfListed(state[list], foreignIds);
+    state[list] = state[list].filter((item) => !copies.has(item));
+    unlistedCopies.push(...copies);
+  }
   markClaims(state, entries, contexts);
   if (weighed.resolutions.size > 0) {
     for (const list of [...LISTS, ...HIDDEN_LISTS])
       state[list].forEach((item) => markResolutions(item, weighed.resolutions));
   }
-  return { state, entries };
+  return { state, entries, unlistedCopies };
 }

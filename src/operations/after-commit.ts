@@ -2,17 +2,11 @@ import { lossesBetween } from '../checks/losses.js';
 import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
 import { trunkFindings } from '../checks/trunk-only-files.js';
 import { logMissed, readAndWarn, regenerateIfStale } from '../commit/catch-up.js';
-import { intersect, subtract } from '../core/collections.js';
+import { settlePendingLines } from '../commit/settle-pending.js';
 import { FRAGMENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
 import { listSome, oneLine, shorten } from '../core/text.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
-import {
-  forgetCommittedLines,
-  pendingLines,
-  unfoundedLines,
-} from '../history-log/pending-lines.js';
-import { allLines, readLog } from '../history/log.js';
 import { resetToLastCommit } from '../repo/git-index.js';
 import { commitBeforeLast, forkPoint, isOffTrunk, isRebasing } from '../repo/head.js';
 import { commitOf } from '../repo/refs.js';
@@ -40,21 +34,6 @@ async function nameLosses(
   repo.listener.note(`\`git diff HEAD ${parent?.slice(0, 12)} -- .handoff\` shows what was there`);
 }
 
-/** pre-commit would have taken these out. The commit is made now, and a hook rewrites none. */
-async function nameUnfoundedLines(repo: Repository): Promise<void> {
-  if (pendingLines(repo).length === 0) return;
-  const parent = await commitBeforeLast(repo);
-  const before = treeSnapshot(repo, parent);
-  const committed = treeSnapshot(repo, 'HEAD');
-  const occurrences = await occurrencesBetween(repo, parent, committed, before);
-  const unfounded = await unfoundedLines(repo, occurrences, before, committed);
-  const added = subtract(allLines(await readLog(committed)), allLines(await readLog(before)));
-  for (const line of intersect(unfounded, added))
-    repo.listener.note(
-      `this commit has an aborted commit's history line without its transition; unless that is still to come, remove it and amend: ${line}`,
-    );
-}
-
 /** In a pick of several commits, the first line of the list is the step that has just been made. */
 function hasStepsLeft(repo: Repository): boolean {
   return repo.state('sequencer/todo').length > 1;
@@ -68,8 +47,7 @@ export async function afterCommit(
   if (!repo.isReadOnly) {
     // `git commit -- <path>` commits from a temporary index, so the real one lacks what pre-commit staged.
     if (ofNamedPaths) await resetToLastCommit(repo, [HANDOFF_FILE, HISTORY_FILE, FRAGMENTS_FOLDER]);
-    await nameUnfoundedLines(repo);
-    await forgetCommittedLines(repo);
+    await settlePendingLines(repo, ofNamedPaths);
   }
   if (isRebasing(repo)) return;
   const parent = await commitBeforeLast(repo);

@@ -152,8 +152,9 @@ export async function close(repo: Repository, options: CloseOptions): Promise<Cl
     if (contexts.size === 0) return { status, closed: [], hidden: [], carried: [] };
 
     const closed = contextsToClose(view, contexts, options);
+    const open = [...unfinishedItems(view.state), ...view.unlistedCopies];
     const unfinished = [
-      ...unfinishedItems(view.state).filter(({ context }) => closed.includes(context)),
+      ...open.filter(({ context }) => closed.includes(context)),
       ...hiddenItems(view.state).filter(({ context }) => contexts.has(context)),
     ];
     const defaults = defaultBranchesAmong(view.tips, view.journal.options.trunk);

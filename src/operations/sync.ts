@@ -16,6 +16,7 @@ import {
 import { commitThatChanged } from '../repo/commits.js';
 import {
   commitPaths,
+  hasStagedBesides,
   indexSnapshot,
   stageEverythingUnder,
   unmergedFiles,
@@ -55,7 +56,11 @@ async function retractUnfounded(
   uncommitted: readonly Occurrence[],
 ): Promise<void> {
   const head = treeSnapshot(repo, 'HEAD');
-  const unfounded = await unfoundedLines(repo, uncommitted, head, working);
+  const unfounded = await unfoundedLines(repo, uncommitted, {
+    before: head,
+    after: working,
+    working,
+  });
   if (unfounded.length > 0)
     await retractLines(repo, { head, index: await indexSnapshot(repo), working }, unfounded);
 }
@@ -156,7 +161,7 @@ async function refuseInStoppedOperation(repo: Repository): Promise<void> {
     throw new Refusal(
       'a merge, pick or rebase is under way; finish it first, with `git handoff repair` if it stopped on these files',
     );
-  if (repo.hasState('SQUASH_MSG'))
+  if (repo.hasState('SQUASH_MSG') && (await hasStagedBesides(repo, OWN_PATHS)))
     throw new Refusal(
       'a squash merge is waiting for its commit; conclude it with `git add .handoff && git commit`',
     );

@@ -1,7 +1,6 @@
 // Reading and changing the index, and the one commit that the product ever makes.
 import { copyFileSync, existsSync, linkSync, mkdtempSync, rmSync, unlink } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { subtract } from '../core/collections.js';
 import { STATE_FILES } from '../core/hook-table.js';
 import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -110,17 +109,24 @@ export async function stageEverythingUnder(
   if (input) await repo.git(['update-index', '--add', '--remove', '-z', '--stdin'], { input });
 }
 
-/** Gives the index `HEAD`'s version of the files under `paths` that the newest commit changed, or that differ in the index alone. */
+/** Gives the index `HEAD`'s version of those files under `paths` that the newest commit changed. */
 export async function resetToLastCommit(repo: Repository, paths: readonly string[]): Promise<void> {
-  const namesFrom = async (...command: string[]): Promise<string[]> =>
-    recordsOf(await repo.git([...command, '-z', '--name-only', 'HEAD', '--', ...paths]), '\0');
-  const [committed, staged, inWorkTree] = await Promise.all([
-    namesFrom('diff-tree', '-r', '--root', '--no-commit-id'),
-    namesFrom('diff', '--cached', '--no-renames'),
-    namesFrom('-c', 'diff.autoRefreshIndex=true', 'diff', '--no-renames'),
-  ]);
-  const toReset = [...committed, ...subtract(staged, inWorkTree)];
-  if (toReset.length > 0) await repo.git(['reset', '--quiet', 'HEAD', '--', ...toReset]);
+  const listing = ['diff-tree', '-r', '-z', '--root', '--name-only', '--no-commit-id', 'HEAD'];
+  const changed = recordsOf(await repo.git([...listing, '--', ...paths]), '\0');
+  if (changed.length > 0) await repo.git(['reset', '--quiet', 'HEAD', '--', ...changed]);
+}
+
+/** `git commit -- <path>` commits from a temporary index. */
+export function isIndexTemporary(repo: Repository): boolean {
+  return repo.env.GIT_INDEX_FILE?.includes('next-index') ?? false;
+}
+
+export async function hasStagedBesides(
+  repo: Repository,
+  paths: readonly string[],
+): Promise<boolean> {
+  const others = [':/', ...paths.map((path) => `:(exclude)${path}`)];
+  return (await repo.askGit(['diff', '--cached', '--quiet', '--', ...others])) === undefined;
 }
 
 /** Commits just these paths, whatever else is staged, and returns the commit's short id. */

@@ -50,20 +50,21 @@ export async function isFetchedFrom(
   );
 }
 
-/** Whether `commit` is where a remote other than `remotes` has this branch, and came from there and not from us. */
-export async function isFetchedElsewhere(
+/** The remotes, other than `remotes`, that have this branch at `commit` and did not get it from us. */
+export async function remotesFollowed(
   repo: Repository,
   remotes: readonly string[],
   branch: string,
   commit: string,
-): Promise<boolean> {
-  const ours = remotes.map((remote) => `refs/remotes/${remote}/${branch}`);
+): Promise<string[]> {
+  const followed: string[] = [];
   for (const ref of await listRefs(repo, [`refs/remotes/*/${branch}`])) {
-    if (ref.commit !== commit || ours.includes(ref.name)) continue;
+    const remote = ref.name.slice('refs/remotes/'.length, -`/${branch}`.length);
+    if (ref.commit !== commit || remotes.includes(remote)) continue;
     const lastMove = await repo.git([...WALK_REFLOG, '-1', '--format=%gs', ref.name, '--']);
-    if (!lastMove.startsWith('update by push')) return true;
+    if (!lastMove.startsWith('update by push')) followed.push(remote);
   }
-  return false;
+  return followed;
 }
 
 export async function remoteNames(repo: Repository): Promise<string[]> {

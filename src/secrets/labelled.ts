@@ -43,7 +43,7 @@ const VALUE_IN_FRONT =
   /(?<=([^\s"]{7,200} (?:as|is|for) (?:the|a|an|my|our|its|your) (?:\w{1,20} ){0,2}))/y;
 
 /** `Rotated the key. The new one is x`. */
-const REPLACEMENT = /[^\r\n\0"]{0,90}?\b[Nn]ew (?:one|value)(?: is:?|:) /y;
+const REPLACEMENT = /[^\r\n\0"]{0,90}?\b[Nn]ew (?:one|value)(?: is:?|[:,]) /y;
 
 /** A value this long is passed over as a whole, so that a run of labels is not read again for each. */
 const LONG_VALUE = 200;

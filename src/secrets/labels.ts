@@ -1,5 +1,6 @@
 // The words that announce a secret, and how each one's value is judged.
 import { KEY_ABROAD, PASSWORD_ABROAD } from './languages.js';
+import { isUuid } from './randomness.js';
 import { isKey, isPassword, isSharedSecret, type Tie } from './values.js';
 
 export interface Label {
@@ -9,6 +10,11 @@ export interface Label {
 
 const PASSWORD: Label = { kind: 'password', accepts: isPassword };
 const KEY: Label = { kind: 'key or token', accepts: isKey };
+/** In another language a primary key is not told from a secret one, and those are mostly UUIDs. */
+const KEY_IN_ANY_SENSE: Label = {
+  kind: KEY.kind,
+  accepts: (value, tie) => !isUuid(value) && isKey(value, tie),
+};
 const BEARER: Label = { kind: 'bearer token', accepts: isKey };
 const SHARED_SECRET: Label = { kind: 'key or token', accepts: isSharedSecret };
 
@@ -21,6 +27,7 @@ export const LABEL_WORD = new RegExp(
   'iy',
 );
 const IS_PASSWORD_ABROAD = new RegExp(`^(?:${PASSWORD_ABROAD})$`, 'i');
+const IS_KEY_ABROAD = new RegExp(`^(?:${KEY_ABROAD})$`, 'i');
 const EVERY_LABEL_WORD = new RegExp(LABEL_WORD.source, 'gi');
 
 /** Keys and tokens that open nothing. */
@@ -47,6 +54,9 @@ export function labelOf(word: string, before: string, suffix: string): Label | u
   const lowered = word.toLowerCase();
   if (lowered === 'pat') return word === 'PAT' && standsAlone(word, before) ? KEY : undefined;
   if (lowered === 'seed') return /(?:otp|2fa|mfa)[ _-]?$/i.test(before) ? KEY : undefined;
+  // In capitals it is an abbreviation of something else.
+  if (word === 'MDP') return undefined;
+  if (IS_KEY_ABROAD.test(word)) return KEY_IN_ANY_SENSE;
   if (/^pass./.test(lowered) || IS_PASSWORD_ABROAD.test(word)) return PASSWORD;
   if (/^p/.test(lowered)) return standsAlone(word, before) ? PASSWORD : undefined;
   if (lowered === 'bearer') return BEARER;

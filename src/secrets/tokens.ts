@@ -18,8 +18,8 @@ const FORMS: Record<string, RegExp> = {
   'Stripe key': /\b(?:[rs]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/g,
   'Google API key': /\bAIza[\w-]{35}/g,
   'Google token': /\b(?:ya29\.|GOCSPX-|1\/\/0)[\w.-]{24,}/g,
-  // The secret half, after the bot's number and a colon.
-  'Telegram bot token': /^AA[\w-]{33}(?![\w+/=-])/g,
+  // The secret half, after the bot's number and a colon, and in a URL before the method.
+  'Telegram bot token': /^AA[\w-]{33}(?:(?![\w+/=-])|(?=\/(?:get|send|set)[A-Z]))/g,
   'Discord bot token': /\b[MNO][A-Za-z\d]{23,27}\.[\w-]{6}\.[\w-]{27,}/g,
   'Azure client secret': /(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,}/g,
   'vendor token':
