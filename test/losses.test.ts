@@ -142,6 +142,19 @@ describe("an aborted commit's line", {
   },
 });
 
+describe('a partial clone that is offline', {
+  'still records that an item is done'(sandbox) {
+    const repo = sandbox.publish();
+    repo.switch('--create', 'topic');
+    repo.record('theirs');
+    repo.git('push', 'origin', 'topic');
+    const clone = bloblessClone(sandbox);
+    sandbox.home.sh('mv origin.git away.git');
+    clone.tryAdd('change', 'done', '--resolve', 'first').exits(0, /other branches were not/);
+    assert.deepEqual(clone.status().blockers, []);
+  },
+});
+
 describe('files that would never reach the team', {
   'a new history and a new snapshot are named by a commit and by a push'(sandbox) {
     const repo = sandbox.publish();

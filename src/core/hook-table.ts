@@ -77,7 +77,7 @@ export const STATE_FILES = {
   copied: 'handoff-hooks-copied',
 };
 
-/** The newest months, up to this many files, are never settled (see hooks/left-behind.sh). */
+/** The newest months, up to this many files, are never settled (see hooks/settled-months.sh). */
 export const RECENT_FILES = 200;
 /** With more files than this in the settled months, a push looks for edits inside them, and a commit does not. */
 export const MOST_OLD_FILES = 5000;

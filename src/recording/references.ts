@@ -3,7 +3,7 @@ import { beginReadingElsewhere } from '../branches/events-elsewhere.js';
 import { findTargets, type Target } from '../branches/find-targets.js';
 import { type ForeignEvent, foreignEventsOf } from '../branches/view.js';
 import { addTo } from '../core/collections.js';
-import { FaultsError, UsageError } from '../core/errors.js';
+import { FaultsError, GitError, UsageError } from '../core/errors.js';
 import { listSome } from '../core/text.js';
 import { actionIndexOf, type Entry, shortRef, targetOf } from '../journal/entry.js';
 import type { JournalEvent } from '../journal/event.js';
@@ -47,6 +47,20 @@ export function foreignReader({ opened, foreign }: KnownJournal): ForeignReader 
     reading ??= read();
     return reading;
   };
+}
+
+/** For what other branches only add to. Recording must go on without them, as in a partial clone that is offline. */
+export async function foreignOrNone(
+  { opened }: KnownJournal,
+  readForeign: ForeignReader,
+): ReturnType<ForeignReader> {
+  try {
+    return await readForeign();
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    opened.repo.listener.note(`other branches were not looked at: ${error.message}`);
+    return new Map();
+  }
 }
 
 function namesStart(event: JournalEvent, targets: ReadonlyMap<string, Target>): boolean {
@@ -169,7 +183,7 @@ export async function resolveReferences(
   const closers = events.filter(({ routine }) => !routine);
   const originals = needed.filter(mayHaveBeenCarried);
   if (closers.some((event) => referencesOf(event).length > 0) && originals.length > 0) {
-    const foreign = await readForeign();
+    const foreign = await foreignOrNone(known, readForeign);
     const carried = carriedCopiesOf(originals, journal.keptEntries, foreign);
     needed.push(...nameAsWell(closers, carried));
     noteClosedAlready(
