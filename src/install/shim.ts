@@ -83,10 +83,14 @@ const MISSING_RUNTIME_HINT = [
   '  echo "handoff-hooks: not installed in this clone, so the journal is not checked; run: npx handoff-hooks install" >&2',
 ];
 
+/** In the background, so that asking git costs no time beside our own work. */
+const LOOK_FOR_LFS =
+  'command -v git-lfs >/dev/null && { [ -d "$handoff_git/lfs/objects" ] || git config lfs.storage >/dev/null; } &';
+
 /** git-lfs replaces no hook file, and a push without its hook would leave the large files behind. */
 function runLfs(hook: HookName): string[] {
   return [
-    'if command -v git-lfs >/dev/null && { [ -d "$handoff_git/lfs/objects" ] || git config lfs.storage >/dev/null; }; then',
+    'if wait $!; then # git-lfs is in use here.',
     `  ${runLine(hook, `git lfs ${hook} "$@"`)} || ${onFailure(hook)}`,
     'fi',
   ];
@@ -106,6 +110,7 @@ export function shimText(shim: Shim, rest = ''): string {
   if (hasInput) lines.push(...SAVE_INPUT);
   if (keptFolder) lines.push(...runKept(hook, keptFolder));
   if (hook === 'pre-commit' && role !== 'call') lines.push(...MISSING_RUNTIME_HINT);
+  if (standsForLfs) lines.push(LOOK_FOR_LFS);
   lines.push(...runRuntime(shim));
   if (standsForLfs) lines.push(...runLfs(hook));
   if (hasInput) lines.push(...HAND_INPUT_ON);

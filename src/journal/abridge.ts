@@ -10,10 +10,11 @@ function isDecision(entry: Entry): boolean {
   return listOf(entry) === 'decisions';
 }
 
-/** Hidden work and validations are counted in HANDOFF.md, and a reference or a claim acts on other contexts. */
+/** Hidden work, but for sessions, and validations are counted in HANDOFF.md, and a reference or a claim acts on other contexts. */
 function countsThoughClosed(entry: Entry): boolean {
   if (entry.refs || entry.claim) return true;
-  return canBeHidden(entry) || hasOpenActions(entry) || listOf(entry) === 'validations';
+  const isHiddenWork = canBeHidden(entry) && entry.type !== 'session_start';
+  return isHiddenWork || hasOpenActions(entry) || listOf(entry) === 'validations';
 }
 
 function contextsThatMayShow(entries: readonly Entry[], recent: number): Set<string> {
