@@ -88,12 +88,9 @@ const LOOK_FOR_LFS =
   'command -v git-lfs >/dev/null && { [ -d "$handoff_git/lfs/objects" ] || git config lfs.storage >/dev/null; } &';
 
 /** git-lfs replaces no hook file, and a push without its hook would leave the large files behind. */
-function runLfs(hook: HookName): string[] {
-  return [
-    'if wait $!; then # git-lfs is in use here.',
-    `  ${runLine(hook, `git lfs ${hook} "$@"`)} || ${onFailure(hook)}`,
-    'fi',
-  ];
+function runLfs(hook: HookName): string {
+  const run = runLine(hook, `git lfs ${hook} "$@"`);
+  return `if wait $!; then ${run} || ${onFailure(hook)}; fi # If git-lfs is in use here.`;
 }
 
 /** The `.` keeps the last newline, which the shell would drop. */
@@ -112,7 +109,7 @@ export function shimText(shim: Shim, rest = ''): string {
   if (hook === 'pre-commit' && role !== 'call') lines.push(...MISSING_RUNTIME_HINT);
   if (standsForLfs) lines.push(LOOK_FOR_LFS);
   lines.push(...runRuntime(shim));
-  if (standsForLfs) lines.push(...runLfs(hook));
+  if (standsForLfs) lines.push(runLfs(hook));
   if (hasInput) lines.push(...HAND_INPUT_ON);
   return marked(lines, `role=${role} (install rewrites these lines; add your own below them)`);
 }
