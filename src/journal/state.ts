@@ -117,6 +117,11 @@ export function isFinishedElsewhere({ resolutions = [] }: Item): boolean {
   return resolutions.some(finishes);
 }
 
+/** Nobody holds it, and no other branch has finished it. */
+export function isFree(item: Item): boolean {
+  return !item.claim && !isFinishedElsewhere(item);
+}
+
 export function finishes({ carried, abandoned }: Resolution): boolean {
   return !carried && !abandoned;
 }

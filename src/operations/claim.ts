@@ -15,7 +15,7 @@ import {
   canBeClaimed,
   everyRefOf,
   hiddenItems,
-  isFinishedElsewhere,
+  isFree,
   type Item,
   unfinishedItems,
 } from '../journal/state.js';
@@ -41,7 +41,7 @@ export interface ClaimOptions extends Signature {
 /** One that another branch has resolved is done, although that is not merged yet. */
 function mostUrgentFreeTodo({ state }: JournalView): Item {
   const todos = state.work.filter(({ type }) => type === 'todo');
-  const free = todos.filter((item) => !item.claim && !isFinishedElsewhere(item));
+  const free = todos.filter(isFree);
   const oldestOfMostUrgent = free.findLast(({ priority }) => priority === free[0]?.priority);
   if (oldestOfMostUrgent) return oldestOfMostUrgent;
   const reason =

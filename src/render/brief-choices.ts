@@ -1,6 +1,12 @@
 // Which items a brief is about, and which of them comes first.
 import { targetOf } from '../journal/entry.js';
-import { isFinishedElsewhere, type Item, type State, unfinishedItems } from '../journal/state.js';
+import {
+  isFinishedElsewhere,
+  isFree,
+  type Item,
+  type State,
+  unfinishedItems,
+} from '../journal/state.js';
 import { instantOf } from '../journal/timestamp.js';
 import { claimsOn } from './sections.js';
 
@@ -41,10 +47,6 @@ export interface Choices {
 
 export function isHere({ context }: { context: string }, { ownContexts }: Standpoint): boolean {
   return ownContexts.includes(context);
-}
-
-function isFree(item: Item): boolean {
-  return !item.claim && !isFinishedElsewhere(item);
 }
 
 /** By priority. Among equals, what concerns this branch comes before other branches' business, which is often stale. */

@@ -11,6 +11,15 @@ function normalUrl(repo: Repository, url: string): string {
   return absolute.replace(/\/*(?:\.git)?\/*$/, '');
 }
 
+async function remoteUrls(
+  repo: Repository,
+): Promise<{ name: string; url: string; isForFetch: boolean }[]> {
+  const listing = await repo.git(['remote', '--verbose']);
+  return [...listing.matchAll(/^(.*)\t(.*) \((fetch|push)\)/gm)].map(
+    ([, name = '', url = '', use]) => ({ name, url, isForFetch: use === 'fetch' }),
+  );
+}
+
 /**
  * The remotes whose branches count as published for a push. Git names the destination by its
  * remote or, if the user gave one, by its URL: then the remotes that have it count, or else all.
@@ -21,10 +30,9 @@ export async function remotesFor(
   url: string,
 ): Promise<string[]> {
   if (destination !== url) return [destination];
-  const listing = await repo.git(['remote', '--verbose']);
   const all = new Set<string>();
   const matching = new Set<string>();
-  for (const [, name = '', itsUrl = ''] of listing.matchAll(/^(.*)\t(.*) \((?:fetch|push)\)/gm)) {
+  for (const { name, url: itsUrl } of await remoteUrls(repo)) {
     all.add(name);
     if (normalUrl(repo, itsUrl) === normalUrl(repo, url)) matching.add(name);
   }
@@ -43,10 +51,11 @@ export async function isFetchedFrom(
   remotes: readonly string[],
   url: string,
 ): Promise<boolean> {
-  const listing = await repo.git(['remote', '--verbose']);
-  return [...listing.matchAll(/^(.*)\t(.*) \(fetch\)/gm)].some(
-    ([, name = '', itsUrl = '']) =>
-      remotes.includes(name) && repositoryAt(repo, itsUrl) === repositoryAt(repo, url),
+  return (await remoteUrls(repo)).some(
+    ({ name, url: itsUrl, isForFetch }) =>
+      isForFetch &&
+      remotes.includes(name) &&
+      repositoryAt(repo, itsUrl) === repositoryAt(repo, url),
   );
 }
 
