@@ -47,28 +47,29 @@ settle() {
   ! is_read_only && sort_months || return
   set -- $old
   [ $# -gt 0 ] && commit=$(git rev-parse --quiet --verify HEAD) || return
-  count=0
   for month; do
     ! has_subfolder "$month" || return
-    count_arguments "$month"/*
   done
-  printf '%s\n' "$commit" "$old" "$recent" "$count" >"$note.new" &&
+  printf '%s\n' "$commit" "$old" "$recent" >"$note.new" &&
     differences=$(short_status "$@") && [ -z "$differences" ] && mv -f "$note.new" "$note"
 }
 
 # shellcheck disable=SC3013 # Every sh has -nt.
 has_untouched_folders() {
-  { read -r commit && read -r old && read -r recent && read -r old_files; } <"$note" || return
+  { read -r commit && read -r old && read -r recent; } <"$note" || return
   for folder in .handoff/events .handoff/archive $old; do
     [ ! -e "$folder" ] || [ "$note" -nt "$folder" ] || return
   done
 }
 
-# An edit in place shows in no folder's time, so git has to look at each file that it knows. In a very long
-# journal that would double the time of every commit, so there it is left to pre-push.
+# An edit in place shows in no folder's time, so git has to look at each file that it knows.
+# shellcheck disable=SC3013 # Every sh has -nt.
 old_files_match_commit() {
-  set -- "$commit" -- .handoff/events .handoff/archive
-  for month in $recent; do set -- "$@" ":!$month"; done
-  [ "$old_files" -le "$MOST_OLD_FILES" ] || set -- --cached "$@"
-  git diff-index --quiet "$@"
+  set -- diff-index --quiet "$commit" -- .handoff/events .handoff/archive
+  for month in $recent; do
+    set -- "$@" ":!$month"
+    # With events since the last commit Node is likely to start, and git's twenty threads would crowd it out.
+    [ ! "$month" -nt "$git_dir/COMMIT_EDITMSG" ] || set -- -c core.preloadIndex=false "$@"
+  done
+  git "$@"
 }

@@ -1,7 +1,6 @@
 // The short cuts that only a long journal, a long history or many branches take.
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync } from 'node:fs';
-import { MOST_OLD_FILES } from '../src/core/hook-table.ts';
 import { HISTORY } from './support/checkout.ts';
 import { eventLine } from './support/events.ts';
 import { describe } from './support/suite.ts';
@@ -69,10 +68,9 @@ describe('settled months', {
     assert.match(commitCode(repo), /not staged.*old\.jsonl/);
   },
 
-  'of thousands of files hide an edit in place from no push and no other worktree'(sandbox) {
+  'of thousands of files hide an edit in place from no commit, push or other worktree'(sandbox) {
     const repo = withSettledMonth(sandbox);
-    for (let n = 0; n <= MOST_OLD_FILES; n++)
-      repo.write(`${OLD}/${'long-name-'.repeat(5)}${n}.jsonl`, '');
+    for (let n = 0; n <= 5000; n++) repo.write(`${OLD}/${'long-name-'.repeat(5)}${n}.jsonl`, '');
     repo.commit();
     sandbox.publish(repo);
     repo.git('worktree', 'add', '-q', '../side');
@@ -94,11 +92,13 @@ describe('settled months', {
     assert.deepEqual(refsWith(temporary), expected);
     assert.deepEqual(readdirSync(temporary), []);
 
-    assert.match(settle(repo), /diff-index --quiet --cached/);
+    assert.match(settle(repo), /old months are settled/);
     repo.event('late', { path: `${OLD}/late.jsonl` });
     assert.match(commitCode(repo), /not staged.*late\.jsonl/);
     repo.commit();
+    assert.match(settle(repo), /old months are settled/);
     repo.event('by-hand', { path: `${OLD}/old.jsonl` });
+    assert.match(commitCode(repo), /not staged.*old\.jsonl/);
     assert.match(repo.tryGit('push').exits(0).stderr, /stay behind.*old\.jsonl/);
   },
 

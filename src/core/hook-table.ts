@@ -79,8 +79,6 @@ export const STATE_FILES = {
 
 /** The newest months, up to this many files, are never settled (see hooks/settled-months.sh). */
 export const RECENT_FILES = 200;
-/** With more files than this in the settled months, a push looks for edits inside them, and a commit does not. */
-export const MOST_OLD_FILES = 5000;
 
 // Exit codes. Any other one means that Node or the program failed.
 export const DONE = 0;
