@@ -215,18 +215,25 @@ describe('files that would never reach the team', {
 });
 
 describe('names of event files', {
-  'differ on a branch that was pushed without -u, and from a file in the stash'(sandbox) {
-    const repo = sandbox.publish();
-    repo.switch('--create', 'own');
+  'differ from that of a file in the stash'(sandbox) {
+    const repo = sandbox.installed();
     repo.add('todo', 'one');
     repo.git('stash', '--include-untracked');
     repo.add('todo', 'two');
     repo.git('stash', 'pop');
     assert.equal(repo.status().work.length, 2);
-    repo.switch('--create', 'shared');
-    assert.doesNotMatch(repo.add('todo', 'three').path, SUFFIXED);
-    repo.git('push', 'origin', 'shared');
-    assert.match(repo.add('plan', 'four').path, SUFFIXED);
+  },
+  'differ between two clones that each begin a branch of one name'(sandbox) {
+    const repo = sandbox.publish();
+    const other = sandbox.clone('other');
+    for (const clone of [repo, other]) {
+      clone.switch('--create', 'fix-typo');
+      clone.add('todo', 'same agent, day and commit');
+    }
+    repo.commit();
+    repo.git('push', 'origin', 'fix-typo');
+    other.git('pull', '--ff-only', 'origin', 'fix-typo');
+    assert.equal(other.status().work.length, 2);
   },
   'get a suffix wherever another clone may choose the same one, and keep it until the commit'(
     sandbox,
@@ -238,10 +245,6 @@ describe('names of event files', {
     assert.match(path, SUFFIXED);
     assert.equal(repo.add('plan', 'again').path, path);
     assert.notEqual(sandbox.clone('other').add('plan', 'same commit').path, path);
-    repo.switch('--create', 'topic');
-    assert.doesNotMatch(repo.add('todo', 'own branch').path, SUFFIXED);
-    repo.git('push', '--set-upstream', 'origin', 'topic');
-    assert.match(repo.add('plan', 'shared branch').path, SUFFIXED);
     repo.switch('--detach');
     assert.match(repo.add('plan', 'detached').path, SUFFIXED);
   },

@@ -22,7 +22,7 @@ import { applyReferences } from '../journal/references.js';
 import type { Item } from '../journal/state.js';
 import { formatInstant } from '../journal/timestamp.js';
 import { handoffMarkdown } from '../render/markdown.js';
-import { currentPosition, isOffTrunk, isPositionShared } from '../repo/head.js';
+import { currentPosition, isOffTrunk } from '../repo/head.js';
 import { appendLines } from '../repo/line-files.js';
 import { type LockedRepository, withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
@@ -122,12 +122,10 @@ async function completeDrafts(
 
 async function writeEvents(
   repo: LockedRepository,
-  { opened, journal }: KnownJournal,
+  { opened }: KnownJournal,
   events: readonly JournalEvent[],
 ): Promise<AppendedEvent[]> {
-  const pathFor = batchChooser(repo, async () =>
-    isPositionShared(repo, await currentPosition(repo), journal.options.trunk),
-  );
+  const pathFor = batchChooser(repo);
   const appended: AppendedEvent[] = [];
   for (const event of events) appended.push({ path: await pathFor(event), event });
   for (const [path, inFile] of groupBy(appended, (each) => each.path)) {

@@ -7,6 +7,7 @@ import { splitPath } from '../core/layout.js';
 import type { JournalEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
 import { statOf, unlessMissing } from '../repo/files.js';
+import { isPositionShared } from '../repo/head.js';
 import { remembered } from '../repo/remembered.js';
 import type { Repository } from '../repo/repository.js';
 import { siblingRoots } from '../repo/worktrees.js';
@@ -21,10 +22,7 @@ function isAlsoElsewhere(repo: Repository, path: string): boolean {
  * Returns the function that gives each new event its file. Where two clones could choose one name,
  * and so stop each other's pull or merge, a new file gets a random suffix.
  */
-export function batchChooser(
-  repo: Repository,
-  isShared: () => Promise<boolean>,
-): (event: JournalEvent) => Promise<string> {
+export function batchChooser(repo: Repository): (event: JournalEvent) => Promise<string> {
   const chosen = new Map<string, Promise<string>>();
   const namesByFolder = new Map<string, string[]>();
   let needsSuffix: Promise<boolean> | undefined;
@@ -44,7 +42,7 @@ export function batchChooser(
       .filter(hasSuffix)
       .find((name) => !isAlsoElsewhere(repo, `${folder}/${name}`));
     if (begun) return `${folder}/${begun}`;
-    needsSuffix ??= isShared();
+    needsSuffix ??= isPositionShared(repo);
     const isPlainFree = !(await needsSuffix) && !isAlsoElsewhere(repo, plainPath);
     return isPlainFree ? plainPath : `${folder}/${stem}${randomBytes(3).toString('hex')}.jsonl`;
   }

@@ -7,7 +7,7 @@ import { configKeys } from './config.js';
 import { readPlainFile } from './files.js';
 import { recordsOf } from './git.js';
 import { worktreeName } from './locate.js';
-import { branchOfRef, commitOf, defaultBranches, listRefs, tipsOf, WALK_REFLOG } from './refs.js';
+import { branchOfRef, commitOf, tipsOf, WALK_REFLOG } from './refs.js';
 import type { Repository } from './repository.js';
 
 interface Head {
@@ -74,38 +74,15 @@ export async function currentPosition(repo: Repository): Promise<GitPosition | u
   return { ...position, worktree: worktreeName(repo.gitFolders) };
 }
 
-/** Whether the config has the section that `git clone` and `git push -u` write for a branch with an upstream. */
-function plainlyHasUpstream(config: string, branch: string): boolean {
-  const [, section] = config.split(`[branch "${branch}"]`);
-  return section !== undefined && /^\s+remote = (?!\.\s).+\s+merge = /.test(section);
-}
-
-/** Whether another clone may well be recording at this same branch and commit, or a stash may hold what was. */
-export async function isPositionShared(
-  repo: Repository,
-  position: GitPosition | undefined,
-  trunk: string | undefined,
-): Promise<boolean> {
-  if (!position) return false;
+/** Whether another clone may be recording at this same branch and commit, or a stash may hold what was. */
+export async function isPositionShared(repo: Repository): Promise<boolean> {
+  if (!repo.inGit) return false;
   if (existsSync(join(repo.gitFolders.common, 'logs/refs/stash'))) return true;
   // Starting git would add a fifth to the time of `add`, so the two usual cases are read from the file.
   const config = readFileSync(join(repo.gitFolders.common, 'config'), 'utf8');
   if (!/remote|include/i.test(config)) return false;
-  if (position.branch && plainlyHasUpstream(config, position.branch)) return true;
-  const keys = await configKeys(repo, '^(remote\\..*\\.url|branch\\..*\\.merge)$');
-  const hasRemote = keys.some((key) => key.startsWith('remote.'));
-  if (!hasRemote) return false;
-  const { branch } = position;
-  // Every clone's detached HEAD has the same name.
-  if (!branch) return true;
-  const hasUpstream = keys.includes(`branch.${branch}.merge`);
-  if (hasUpstream) return true;
-  // A branch that was pushed without `-u` is on the remote all the same.
-  const [onRemotes, defaults] = await Promise.all([
-    listRefs(repo, [`refs/remotes/*/${branch}`]),
-    defaultBranches(repo, trunk),
-  ]);
-  return onRemotes.length > 0 || defaults.includes(branch);
+  if (config.includes('\n[remote "')) return true;
+  return (await configKeys(repo, '^remote\\..*\\.url$')).length > 0;
 }
 
 /** In trunk mode, the generated files are left alone everywhere but on the trunk. */
