@@ -101,7 +101,7 @@ describe('the history', {
     const writeTasks = (mark) =>
       repo.write(tasksOf('c'), texts.map((text) => `- [${mark}] ${text}\n`).join(''));
     step(repo, () => writeTasks(' '));
-    const ownWords = ['task done: wrote the docs page', 'task 3 done: parser is tested'];
+    const ownWords = ['task done: the docs are written', 'task 3 done: parser is tested'];
     for (const outcome of ownWords) agentWrites(repo, 'openspec-apply-change', outcome);
     step(repo, () => writeTasks('x'));
     const derived = [texts[0], texts[3]].map((text) => `task done: ${text} (change "c")`);
@@ -119,7 +119,7 @@ describe('the history', {
     const mark = (text, box) =>
       repo.replace(tasksOf('c'), new RegExp(`\\[.\\] ${text}`), `[${box}] ${text}`);
     step(repo, () => repo.write(tasksOf('c'), texts.map((text) => `- [ ] ${text}\n`).join('')));
-    const ownWords = ['task done: wrote the docs (change "c")', 'task done: shipped'];
+    const ownWords = ['task done: docs written (change "c")', 'task done: shipped'];
     for (const outcome of ownWords) agentWrites(repo, 'openspec-apply-change', outcome);
     for (const index of [1, 0, 2]) step(repo, () => mark(texts[index], 'x'));
     const derived = (index) => `task done: ${texts[index]} (change "c")`;
@@ -127,6 +127,35 @@ describe('the history', {
     for (const box of [' ', 'x']) step(repo, () => mark(texts[0], box));
     assert.deepEqual(repo.outcomes().slice(1), [...ownWords, derived(1), derived(0)]);
     assert.match(repo.cli('sync'), /in sync/);
+  },
+
+  'a line that singles out no task leaves none of several ticks without a line'(sandbox) {
+    const repo = sandbox.installed();
+    const finish = (change, texts, ownWords) => {
+      const writeTasks = (mark) =>
+        repo.write(tasksOf(change), texts.map((text) => `- [${mark}] ${text}\n`).join(''));
+      step(repo, () => writeTasks(' '));
+      const before = repo.outcomes().length;
+      for (const words of ownWords) agentWrites(repo, 'openspec-apply-change', words);
+      step(repo, () => writeTasks('x'));
+      return repo.outcomes().slice(before + ownWords.length);
+    };
+    assert.deepEqual(finish('c', ['Parse flags', 'Write docs'], ['task done: explained flags']), [
+      'task done: Parse flags (change "c")',
+      'task done: Write docs (change "c")',
+    ]);
+    assert.deepEqual(finish('d', ['Test login', 'Test logout'], ['task done: tests']), [
+      'task done: Test login (change "d")',
+      'task done: Test logout (change "d")',
+    ]);
+    const oneForEach = ['task done: faster', 'task done: prettier'];
+    assert.deepEqual(finish('e', ['Add an index', 'Restyle the page'], oneForEach), []);
+    assert.match(repo.cli('sync'), /in sync/);
+
+    repo.write(tasksOf('e'), '- [x] Add an index\n- [x] Restyle the page\n- [x] Ship\n');
+    repo.withoutHooks.commit();
+    repo.cli('sync');
+    assert.equal(repo.outcomes().at(-1), 'task done: Ship (change "e")');
   },
 
   'a line in other words is not taken by a later task that shares a word, in any change'(sandbox) {

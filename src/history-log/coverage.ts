@@ -1,9 +1,10 @@
 // Decides which transitions have their line, so that each gets exactly one.
+import { groupBy } from '../core/collections.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { splitByAge } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
-import { acceptHints, acceptOwnWords } from '../history/own-words.js';
+import { acceptIfEnough, acceptOwnWords } from '../history/own-words.js';
 import { StatementPool } from '../history/statement-pool.js';
 import type { Statement } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
@@ -56,11 +57,44 @@ function spareAmong(statements: readonly Statement[], matches: readonly Match[])
   return statements.filter((statement) => !taken.has(statement));
 }
 
-/** The lines that came with the occurrences need no look into git's history. Exact matches go first. */
+/** The commit that brought each line, of those commits that tick a task with no label. */
+async function commitsByLine(
+  ticks: readonly Match[],
+  past: Past,
+): Promise<Map<string, Occurrence['commit']>> {
+  const commits = new Map<string, Occurrence['commit']>();
+  const onePerCommit = new Map(ticks.map(({ occurrence }) => [occurrence.commit, occurrence]));
+  for (const [commit, occurrence] of onePerCommit) {
+    for (const line of await past.linesAddedWith(occurrence)) commits.set(line, commit);
+  }
+  return commits;
+}
+
+/** A line that describes no task can only be about a tick that it came with. */
+async function matchVagueStatements(
+  matches: readonly Match[],
+  statements: readonly Statement[],
+  past: Past,
+): Promise<void> {
+  const vague = statements.filter(({ isUnlabelledTask }) => isUnlabelledTask);
+  const ticks = matches.filter(({ need }) => need.unlabelled);
+  if (vague.length === 0 || !ticks.some(isOpen)) return;
+  const commits = await commitsByLine(ticks, past);
+  const openByCommit = groupBy(ticks.filter(isOpen), ({ occurrence }) => occurrence.commit);
+  for (const [commit, together] of openByCommit) {
+    const own = vague.filter(({ line }) => (commits.get(line) ?? commit) === commit);
+    const spare = spareAmong(own, ticks);
+    acceptIfEnough(openNeeds(together), spare);
+    fillFrom(new StatementPool(spare), together);
+  }
+}
+
+/** Pairs the lines that came with the occurrences. Exact matches go first. */
 async function matchNewStatements(
   matches: readonly Match[],
   statements: readonly Statement[],
   subjects: Subjects,
+  past: Past,
 ): Promise<void> {
   fillFrom(new StatementPool(statements), matches);
   if (!matches.some(isOpen)) return;
@@ -68,10 +102,10 @@ async function matchNewStatements(
   for (const statement of spare) await subjects.forgetUnknownChange(statement);
   const describing = acceptOwnWords(openNeeds(matches), spare);
   fillFrom(new StatementPool([...describing]), matches);
-  const vague = spare.filter((statement) => !describing.has(statement));
-  acceptHints(openNeeds(matches), vague);
-  fillFrom(new StatementPool(vague), matches);
-  fillFrom(new StatementPool(spareAmong(vague, matches), 'loose'), matches);
+  const others = spare.filter((statement) => !describing.has(statement));
+  fillFrom(new StatementPool(others), matches);
+  fillFrom(new StatementPool(spareAmong(others, matches), 'loose'), matches);
+  await matchVagueStatements(matches, spareAmong(others, matches), past);
 }
 
 /** Looks among all lines for the open matches, and tells the outcome of each match. */
@@ -110,13 +144,13 @@ export async function coverageOf(
   const subjects = new Subjects(repo, after);
   const index = new LineIndex(old.concat(added), await subjects.lineParser());
   const newStatements = index.from(old.length);
-  await matchNewStatements(matches, newStatements, subjects);
+  const past = new Past(repo);
+  await matchNewStatements(matches, newStatements, subjects, past);
 
   const open = matches.filter(isOpen).map(({ occurrence }) => occurrence.transition);
   const mentioning = index.mentioning(open, old.length);
   if (openNeeds(matches).some(({ unlabelled }) => unlabelled))
     acceptOwnWords(openNeeds(matches), [...index.bareTaskStatements(), ...mentioning]);
   const statements = [...mentioning, ...newStatements];
-  const past = new Past(repo);
   return settle(matches, new Ledger(statements, index, past, subjects), past);
 }

@@ -1,5 +1,6 @@
 // A task with no label can only be told by its text, which an agent's line may put in other words.
-// Among `Parse flags` and `Write docs`, `task done: wrote the docs` is about the second.
+// Among `Parse flags` and `Write docs`, `task done: flags are parsed` is about the first.
+// Nothing is guessed: a line too many does no harm, but a wrong guess would leave a task with none.
 import { memoize } from '../core/collections.js';
 import { fitsSubject, type Need } from './needs.js';
 import type { Statement } from './statements.js';
@@ -8,33 +9,29 @@ import type { Statement } from './statements.js';
 const MOST_LINES = 200;
 /** A number that the writer gave a task by counting. */
 const COUNTED = /^task \d+$/;
-const FILLER = /^(?:an?|and|as|at|by|for|from|in|is|it|of|on|or|the|to|with)$/;
+const FILLER = /^(?:an?|and|are|as|at|by|for|from|in|is|it|of|on|or|the|to|with)$/;
 
 /** The first letters of a word stand for it, so that `parse` meets `parsed` and `parser`. */
-function stemsOf(text: string): string[] {
+function stemsOf(text: string): Set<string> {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  return words.filter((word) => !FILLER.test(word)).map((word) => word.slice(0, 4));
+  return new Set(words.filter((word) => !FILLER.test(word)).map((word) => word.slice(0, 4)));
 }
 
-function hasNoLabel({ looseKeys }: Statement): boolean {
-  return looseKeys.includes('unlabelled');
+/** The share of the task's words that were said, or 0 unless most words of the shorter text are in the other. */
+function likeness(said: ReadonlySet<string>, task: string): number {
+  const stems = stemsOf(task);
+  const shared = [...stems].filter((stem) => said.has(stem)).length;
+  return shared > Math.min(said.size, stems.size) / 2 ? shared / stems.size : 0;
 }
 
-/** The one of `tasks` of whose words the statement has the greatest share, if that is at least `least`. */
-function taskDescribedBy(
-  statement: Statement,
-  tasks: readonly string[],
-  least: number,
-): string | undefined {
+/** The one of `tasks` that the statement is more like than any other. */
+function taskDescribedBy(statement: Statement, tasks: readonly string[]): string | undefined {
   if (statement.text && tasks.includes(statement.text)) return statement.text;
-  const said = new Set(stemsOf(statement.text ?? statement.line));
-  let best = { task: undefined as string | undefined, share: 0 };
-  for (const task of tasks) {
-    const stems = stemsOf(task);
-    const share = stems.filter((stem) => said.has(stem)).length / stems.length;
-    if (share >= least && share > best.share) best = { task, share };
-  }
-  return best.task;
+  const said = stemsOf(statement.text ?? statement.line);
+  const [best, second] = [...new Set(tasks)]
+    .map((task) => ({ task, score: likeness(said, task) }))
+    .sort((a, b) => b.score - a.score);
+  return best && best.score > (second?.score ?? 0) ? best.task : undefined;
 }
 
 function accept(need: Need, { key }: Statement): void {
@@ -42,14 +39,14 @@ function accept(need: Need, { key }: Statement): void {
 }
 
 /**
- * Lets each unlabelled task's need accept the statements that have half of its words, and more of them than of any
- * other task's. Returns the statements that describe some task so, ticked or not, and cannot stand for another.
+ * Lets each unlabelled task's need accept the statements that describe it. Returns those
+ * that describe some task, ticked or not, and so cannot stand for another.
  */
 export function acceptOwnWords(
   needs: readonly Need[],
   statements: readonly Statement[],
 ): Set<Statement> {
-  const candidates = statements.filter((each) => hasNoLabel(each) || COUNTED.test(each.key));
+  const candidates = statements.filter((each) => each.isUnlabelledTask || COUNTED.test(each.key));
   const describing = new Set<Statement>();
   for (const statement of candidates.slice(-MOST_LINES)) {
     // The ticks of one list share its array.
@@ -58,7 +55,7 @@ export function acceptOwnWords(
       const { unlabelled } = need;
       if (!unlabelled || !fitsSubject(statement, need)) continue;
       const { among, text } = unlabelled;
-      const task = memoize(described, among, () => taskDescribedBy(statement, among, 0.5));
+      const task = memoize(described, among, () => taskDescribedBy(statement, among));
       if (task !== undefined) describing.add(statement);
       if (task === text) accept(need, statement);
     }
@@ -66,13 +63,19 @@ export function acceptOwnWords(
   return describing;
 }
 
-/** A line that came with several ticks is about one of them, and there a single word may tell which. */
-export function acceptHints(needs: readonly Need[], statements: readonly Statement[]): void {
-  for (const statement of statements.filter(hasNoLabel).slice(-MOST_LINES)) {
-    const fitting = needs.filter((need) => fitsSubject(statement, need));
-    const texts = fitting.flatMap(({ unlabelled }) => unlabelled?.text ?? []);
-    const task = taskDescribedBy(statement, texts, 0);
-    const need = fitting.find(({ unlabelled }) => unlabelled && unlabelled.text === task);
-    if (need) accept(need, statement);
+/**
+ * Lets ticks that were made together accept statements that describe no task, where there are enough
+ * for all: two such lines stand for two ticks, in whichever order, but one stands for neither.
+ */
+export function acceptIfEnough(needs: readonly Need[], statements: readonly Statement[]): void {
+  const vague = statements.slice(-MOST_LINES);
+  const isEnoughBySubject = new Map<string, boolean>();
+  for (const statement of vague) {
+    const rivals = needs.filter((need) => fitsSubject(statement, need));
+    const fitsAll = (other: Statement): boolean => rivals.every((need) => fitsSubject(other, need));
+    const subject = JSON.stringify([statement.package, statement.change]);
+    const isEnough = (): boolean => vague.filter(fitsAll).length >= rivals.length;
+    if (!memoize(isEnoughBySubject, subject, isEnough)) continue;
+    for (const need of rivals) accept(need, statement);
   }
 }

@@ -16,6 +16,8 @@ export interface Statement {
   entry?: string;
   /** The text that it gives a task, if any. */
   text?: string | undefined;
+  /** Whether it says that a task is done, and gives that no label. */
+  isUnlabelledTask?: true;
 }
 
 type Claim = Omit<Statement, 'line' | 'package'>;
@@ -62,7 +64,8 @@ function taskClaims(outcome: string): Claim[] {
   const text = TASK_TEXT.exec(outcome)?.[1];
   const textKey = `text ${text}`;
   const labels = TASK_LABELS.exec(text === undefined ? outcome : beforeColon)?.[1];
-  if (!labels) return [{ change, text, key: textKey, looseKeys: [textKey, 'unlabelled'] }];
+  if (!labels)
+    return [{ change, text, key: textKey, looseKeys: [textKey], isUnlabelledTask: true }];
   const looseKeys = text ? [textKey] : [];
   return labels
     .split(BETWEEN_LABELS)
