@@ -3,6 +3,7 @@
 import './install/refuse-old-node.js';
 import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
+import { WRAPPER } from './core/wrapper.js';
 import type * as Main from './main.js';
 import { readChecksummed, writeChecksummed } from './repo/checksummed-files.js';
 import { isSwitchedOn } from './repo/surroundings.js';
@@ -29,7 +30,8 @@ function compile(filename: string, name: string): Wrapper {
   // A cache holds just the functions that had run when it was made, so each command has its own.
   const cacheName = `${name}.${command}.${process.version}`;
   const cachedData = readChecksummed(CODE_CACHE, cacheName);
-  const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  const text = readFileSync(filename, 'utf8');
+  const source = text.startsWith(WRAPPER.start) ? text : WRAPPER.start + text + WRAPPER.end;
   const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) uncached.set(cacheName, script);
   return script.runInThisContext() as Wrapper;

@@ -15,6 +15,7 @@ import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { hashOf } from '../core/hash.js';
 import { jsonEscape } from '../core/text.js';
+import { WRAPPER } from '../core/wrapper.js';
 import { EVENT_SCHEMA } from '../journal/schema.js';
 import { licenceNotices } from './notices.js';
 import { REPORT_PAGE } from './report-page.js';
@@ -101,11 +102,15 @@ const results = await Promise.all([
   }),
   build({
     ...ownCode,
-    entryPoints: {
-      main: 'src/main.ts',
-      index: 'src/index.ts',
-      'scan-thread': 'src/repo/scan-thread.ts',
-    },
+    entryPoints: { main: 'src/main.ts' },
+    alias: { ...ownCode.alias, worker_threads: './src/build/stand-in-worker-threads.ts' },
+    banner: { js: WRAPPER.start },
+    footer: { js: WRAPPER.end },
+    plugins: [leaveOutOnDemandParts],
+  }),
+  build({
+    ...ownCode,
+    entryPoints: { index: 'src/index.ts', 'scan-thread': 'src/repo/scan-thread.ts' },
     plugins: [leaveOutOnDemandParts],
   }),
   build({

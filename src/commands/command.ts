@@ -75,6 +75,8 @@ function parse(
   flags: FlagTable,
   args: readonly string[],
 ): { values: Record<string, unknown>; positionals: string[] } {
+  // Loading the parser would be a fiftieth of the time of `status`.
+  if (args.length === 0) return { values: {}, positionals: [] };
   const options: NonNullable<ParseArgsConfig['options']> = {
     help: { type: 'boolean', short: 'h' },
   };

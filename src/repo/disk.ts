@@ -50,6 +50,7 @@ export function diskSnapshot(root: string): Snapshot {
       const current = listed.get(folder) ?? scan(folder);
       latest = { folder, scan: current };
       subfolders.set(folder, current.subfolders);
+      for (const name of current.subfolders) folders.set(`${folder}/${name}`, true);
       await lookAhead(folder, current.names.length);
       return versionOf(current);
     },
