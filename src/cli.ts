@@ -30,7 +30,8 @@ function compile(filename: string, name: string): Wrapper {
   // A cache holds just the functions that had run when it was made, so each command has its own.
   const cacheName = `${name}.${command}.${process.version}`;
   const cachedData = readChecksummed(CODE_CACHE, cacheName);
-  const text = readFileSync(filename, 'utf8');
+  // Asked for text, Node would read the file in small pieces, and copy them as they add up.
+  const text = readFileSync(filename).toString();
   const source = text.startsWith(WRAPPER.start) ? text : WRAPPER.start + text + WRAPPER.end;
   const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) uncached.set(cacheName, script);

@@ -7,7 +7,7 @@ import { describeItem, describeOrigin, nameText, remarksOn } from '../render/pla
 import { countByType, sectionOf, TITLES } from '../render/sections.js';
 import { worthMentioning } from '../store/warnings.js';
 import { warn } from '../terminal/findings.js';
-import { advice, painterFor, print, printJson, write } from '../terminal/output.js';
+import { advice, type Painter, painterFor, print, printJson, write } from '../terminal/output.js';
 import { defineCommand } from './command.js';
 import { REV_FLAG } from './flags.js';
 
@@ -19,9 +19,8 @@ interface Block {
   notes?: string[] | undefined;
 }
 
-function linesOf({ title, items = [], notes = [] }: Block, now: Date): string[] {
+function linesOf({ title, items = [], notes = [] }: Block, now: Date, paint: Painter): string[] {
   if (items.length + notes.length === 0) return [];
-  const paint = painterFor('stdout');
   const lines = ['', paint(title, 'bold')];
   for (const item of items) {
     lines.push(`  ${paint(describeItem(item))}  ${paint(describeOrigin(item, now), 'dim')}`);
@@ -125,10 +124,9 @@ export default defineCommand({
       printJson(jsonOf(state));
     } else if (state.exists) {
       const blocks = flags.hidden ? hiddenBlocks(state) : openBlocks(state);
-      write(
-        'stdout',
-        `${[headlineOf(state), ...blocks.flatMap((block) => linesOf(block, repo.now()))].join('\n')}\n`,
-      );
+      const paint = painterFor('stdout');
+      const lines = blocks.flatMap((block) => linesOf(block, repo.now(), paint));
+      write('stdout', `${[headlineOf(state), ...lines].join('\n')}\n`);
     } else {
       print('there is no journal here; `git handoff init` starts one');
     }

@@ -5,6 +5,7 @@ import { jsonEscape, withoutControls, withProgramName } from '../core/text.js';
 
 type StreamName = 'stdout' | 'stderr';
 export type Style = 'bold' | 'dim' | 'red' | 'yellow';
+export type Painter = (text: string, style?: Style) => string;
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 };
 const STARTED = Date.now();
@@ -62,7 +63,7 @@ export function write(name: StreamName, text: string): void {
 }
 
 /** Returns the function that makes one piece of text safe for the stream and, on a terminal without NO_COLOR, styles it. */
-export function painterFor(name: StreamName): (text: string, style?: Style) => string {
+export function painterFor(name: StreamName): Painter {
   if (process.env.NO_COLOR || !isTerminal(name)) return withoutControls;
   // Only now, because it sets up Node's stdout as it loads, which takes a twentieth of a command's time.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
