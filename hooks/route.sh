@@ -45,8 +45,7 @@ find_called_copy() {
 # A global hooks folder often hands on to the repository's own hook files.
 hands_on_to_own_file() {
   entrance=$(git rev-parse --git-common-dir)/hooks/$routed_hook
-  [ -x "$entrance" ] && has_shim "$entrance" &&
-    grep -Eiq '^[^#]*(\.git|git[-_](common[-_])?dir[^/]*)/hooks' "$hook_file"
+  [ -x "$entrance" ] && has_shim "$entrance" && grep -Eiq "$HANDS_ON" "$hook_file"
 }
 
 # Sets $route for the hook $1 to `sure`, `likely`, `none` or `off`. $shim_file is then the file that calls us,

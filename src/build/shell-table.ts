@@ -1,4 +1,5 @@
 import {
+  HANDS_ON,
   HOOKS,
   OLDEST_NODE,
   OTHER_HOOKS,
@@ -22,7 +23,7 @@ SERVED_FILE_PREFIX=${SERVED_FILE_PREFIX} REST_HAS_RUN=${REST_HAS_RUN} OLDEST_NOD
 STOP=${STOP} PASS_ON=${PASS_ON}
 APPROVED_FILE=${STATE_FILES.approved} APPROVED_INDEX=${STATE_FILES.approvedIndex}
 SETTLED_FILE=${STATE_FILES.settled} PENDING_FILE=${STATE_FILES.pending}
-RECENT_FILES=${RECENT_FILES}
+RECENT_FILES=${RECENT_FILES} HANDS_ON='${HANDS_ON}'
 
 # Runs a git command on just the watched paths, and on $also.
 # Editors export GIT_LITERAL_PATHSPECS, under which the globs would match nothing.

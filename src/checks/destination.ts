@@ -2,7 +2,7 @@
 import { type Finding, introduced, type Verdict } from '../core/findings.js';
 import { mergeBases } from '../repo/commits.js';
 import { branchOfRef, commitOf, defaultBranches } from '../repo/refs.js';
-import { isFetchedFrom, remotesFollowed } from '../repo/remotes.js';
+import { isFetchedFrom, remotesFollowed, remotesFor } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { readScannedJournal } from './faults.js';
@@ -10,7 +10,25 @@ import { readScannedJournal } from './faults.js';
 export interface Destination {
   /** The remotes whose branches count as published. */
   remotes: string[];
-  url: string;
+  /** Whether their remote-tracking branches tell what is at the URL. Git is asked once, if at all. */
+  isFetchedFrom(): Promise<boolean>;
+}
+
+/** `name` is a remote's, or the URL again. */
+export async function destinationOf(
+  repo: Repository,
+  name: string,
+  url: string,
+): Promise<Destination> {
+  const remotes = await remotesFor(repo, name, url);
+  let answer: Promise<boolean> | undefined;
+  return {
+    remotes,
+    isFetchedFrom() {
+      answer ??= isFetchedFrom(repo, remotes, url);
+      return answer;
+    },
+  };
 }
 
 interface Pushed {
@@ -46,9 +64,10 @@ export async function forgivingUpstream(
 /** The remote-tracking branches are of another repository: a URL that no remote fetches from, or one that has changed since. */
 export async function isUntracked(
   repo: Repository,
-  { remotes, url }: Destination,
+  destination: Destination,
   { ref, remoteId }: Pushed,
 ): Promise<boolean> {
+  const { remotes } = destination;
   const branch = branchOfRef(ref);
   const trackingRefs = branch ? remotes.map((remote) => `refs/remotes/${remote}/${branch}`) : [];
   const tracked = await Promise.all(trackingRefs.map((name) => commitOf(repo, name)));
@@ -57,7 +76,7 @@ export async function isUntracked(
   // Other branches are deleted all the time, but without its default branch this is another repository.
   const hasVanished = branch && remoteId === undefined && tracked.some(Boolean);
   if (hasVanished && (await defaultBranches(repo, undefined)).includes(branch)) return true;
-  return !(await isFetchedFrom(repo, remotes, url));
+  return !(await destination.isFetchedFrom());
 }
 
 async function secretsAt(repo: Repository, commit: string): Promise<Finding[]> {

@@ -50,6 +50,8 @@ export const SERVED_FILE_PREFIX = 'handoff-hooks-served-';
 /** The exit code that tells a shim to leave out the rest of its file, which has run already. */
 export const REST_HAS_RUN = 12;
 export const OLDEST_NODE = 20;
+/** For `grep -E` and JavaScript alike: the line with which a global hook hands on to the repository's own hook file. */
+export const HANDS_ON = '^[^#]*(\\.git|git[-_](common[-_])?dir[^/]*)/hooks';
 
 /** Pathspecs. A commit or a merge that changes none of them starts no Node. */
 export const WATCHED_PATHS = [

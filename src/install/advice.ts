@@ -1,6 +1,6 @@
 // What `install` and `doctor` tell the user, where no step can help.
 import { join } from 'node:path';
-import { HOOKS } from '../core/hook-table.js';
+import { HANDS_ON, HOOKS } from '../core/hook-table.js';
 import { journalsBelowTop } from '../repo/config.js';
 import { adviceOnIgnoredEvents } from '../repo/left-behind.js';
 import type { Repository } from '../repo/repository.js';
@@ -14,13 +14,11 @@ import { shimText } from './shim.js';
 export const HOOK_FILES_OFF =
   'core.hooksPath is empty or /dev/null, so git runs no hook file; `git config --show-origin core.hooksPath` shows who set it';
 
-/** A global hooks folder often hands on to the repository's own hook files. hooks/route.sh has the same rule. */
+/** A global hooks folder often hands on to the repository's own hook files. */
 function handsOnToShim(repo: Repository, text: string, hook: string): boolean {
   const ownFile = join(repo.gitFolders.common, 'hooks', hook);
-  return (
-    /^[^#\n]*(?:\.git|git[-_](?:common[-_])?dir[^/]*)\/hooks/im.test(text) &&
-    hasBlock(rawTextOf(ownFile))
-  );
+  const handsOn = new RegExp(HANDS_ON, 'i');
+  return text.split('\n').some((line) => handsOn.test(line)) && hasBlock(rawTextOf(ownFile));
 }
 
 /** What the user must do by hand, because the hooks folder is not ours to write and git has no other way to run a hook. */

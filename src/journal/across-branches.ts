@@ -1,7 +1,7 @@
 // The state of this checkout together with what only other branches and worktrees have.
 import { addTo } from '../core/collections.js';
 import { allFormerRefsOf, formerRefsOf } from './carried.js';
-import { contextEnds, isHiddenIn } from './contexts.js';
+import { contextEnds, type Contexts, isAbandoned, isHiddenIn } from './contexts.js';
 import { type Entry, targetOf } from './entry.js';
 import { applyReferences } from './references.js';
 import {
@@ -52,20 +52,11 @@ function originalsClosedBy(ref: string, target: Entry): string[] {
   return ref === target.id ? allFormerRefsOf(target) : formerRefsOf(target, ref);
 }
 
-/** The contexts whose last event closes them as abandoned, on whichever branch it was recorded. */
-function abandonedContexts(entries: readonly Entry[]): Set<string> {
-  const givenUp = entries.filter(({ contextStatus }) => contextStatus === 'abandoned');
-  if (givenUp.length === 0) return new Set();
-  const contexts = contextEnds(entries);
-  const lastWords = givenUp.filter((entry) => contexts.get(entry.context)?.latest === entry);
-  return new Set(lastWords.map(({ context }) => context));
-}
-
 /** The foreign entries without the closings that do not count here. Those are kept by reference, to be shown beside the item. */
 function weighClosings(
   foreign: readonly ForeignEntry[],
   defaults: readonly string[],
-  abandoned: ReadonlySet<string>,
+  contexts: Contexts,
 ): { entries: Entry[]; resolutions: Map<string, Resolution[]> } {
   const byId = new Map(foreign.map((each) => [each.entry.id, each]));
   const allBranches = new Set(foreign.flatMap(({ branches }) => branches));
@@ -79,7 +70,7 @@ function weighClosings(
       agent: entry.agent,
       // Nothing else that closes an item is routine.
       carried: entry.routine,
-      abandoned: branches.every((branch) => abandoned.has(branch)) || undefined,
+      abandoned: branches.every((branch) => isAbandoned(contexts, branch)) || undefined,
     };
     const refs: string[] = [];
     for (const ref of entry.refs ?? []) {
@@ -141,8 +132,8 @@ export function combineStates(
   foreign: readonly ForeignEntry[],
   defaults: readonly string[],
 ): CombinedState {
-  const abandoned = abandonedContexts([...own, ...foreign.map(({ entry }) => entry)]);
-  const weighed = weighClosings(foreign, defaults, abandoned);
+  const asRecorded = contextEnds([...own, ...foreign.map(({ entry }) => entry)]);
+  const weighed = weighClosings(foreign, defaults, asRecorded);
   // Ours may name theirs, as after a cherry-pick.
   const namingOthers = own.filter((entry) => entry.unknownRefs);
   const theirs = applyReferences([...weighed.entries, ...namingOthers]).entries.slice(

@@ -40,3 +40,8 @@ export function isHiddenIn(contexts: Contexts, entry: Entry): boolean {
   const closing = closingEventOf(contexts, entry.context);
   return closing !== undefined && !isNewer(entry, closing);
 }
+
+/** Whether the context was closed as abandoned, and nobody has recorded anything in it since. */
+export function isAbandoned(contexts: Contexts, context: string): boolean {
+  return contexts.get(context)?.latest.contextStatus === 'abandoned';
+}

@@ -2,6 +2,7 @@ import { findCodeOnly } from '../checks/code-only.js';
 import { checkRange, type CommitRange } from '../checks/commit-range.js';
 import {
   type Destination,
+  destinationOf,
   forgivingUpstream,
   isUntracked,
   secretsForNewPlace,
@@ -11,7 +12,6 @@ import { errorMessage } from '../core/errors.js';
 import type { Verdict } from '../core/findings.js';
 import { hasHandoffFolder, ignoreUnreadable } from '../core/snapshot.js';
 import { branchOfRef, commitOf } from '../repo/refs.js';
-import { remotesFor } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { filesLeftBehind } from '../repo/left-behind.js';
@@ -128,10 +128,10 @@ async function verdictOn(
 /** The work of pre-push: checks the pushed commits, and writes nothing. */
 export async function beforePush(
   repo: Repository,
-  { destination, url, updates }: PushRequest,
+  { destination: name, url, updates }: PushRequest,
 ): Promise<PushDecision> {
   const leftBehind = eventsLeftBehind(repo);
-  const remotes = await remotesFor(repo, destination, url);
+  const destination = await destinationOf(repo, name, url);
   const refs = await pushedRefs(repo, updates);
   const unfetched: string[] = [];
   for (const { ref, tip, remoteId, remoteTip } of refs) {
@@ -140,8 +140,8 @@ export async function beforePush(
     if (branch && isUnfetched && (await hasJournal(repo, tip))) unfetched.push(branch);
   }
   const verdicts: PushDecision['verdicts'] = [];
-  for (const pushed of await worthChecking(repo, { remotes, url }, refs)) {
-    const { errors, warnings } = await verdictOn(repo, { remotes, url }, pushed);
+  for (const pushed of await worthChecking(repo, destination, refs)) {
+    const { errors, warnings } = await verdictOn(repo, destination, pushed);
     verdicts.push({ ref: pushed.ref, errors, warnings: worthMentioning(repo, warnings) });
   }
   return { verdicts, unfetched, uncommitted: await leftBehind };

@@ -3,7 +3,7 @@ import { defaultBranchesAmong } from '../branches/tips.js';
 import { eventsOf, type JournalView, readView } from '../branches/view.js';
 import { Refusal, UsageError } from '../core/errors.js';
 import { listSome, plural } from '../core/text.js';
-import { contextEnds } from '../journal/contexts.js';
+import { contextEnds, isAbandoned } from '../journal/contexts.js';
 import { targetOf } from '../journal/entry.js';
 import { CLOSING_CONTEXT_STATUSES, type EventDraft, positionFor } from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
@@ -39,9 +39,7 @@ export interface CloseResult {
 function withoutAbandoned({ entries, state }: JournalView, contexts: readonly string[]): string[] {
   const ends = contextEnds(entries);
   const open = new Set(state.contexts.map(({ context }) => context));
-  const isAbandoned = (context: string): boolean =>
-    ends.get(context)?.deciding?.contextStatus === 'abandoned';
-  return contexts.filter((context) => open.has(context) || !isAbandoned(context));
+  return contexts.filter((context) => open.has(context) || !isAbandoned(ends, context));
 }
 
 /** The contexts that are meant. With `carry`, those that only have hidden items left count too. */

@@ -58,8 +58,8 @@ export async function planAgents(
   repo: Repository,
   agents: readonly AgentSetup[],
   { mcp, adopt }: AgentChoices = {},
+  settings = new OpenSettings(repo),
 ): Promise<Step[]> {
-  const settings = new OpenSettings(repo);
   for (const agent of agents) {
     addHooks(await settings.file(agent.hooksFile), agent);
     if (mcp) addServer(await settings.file(agent.serversFile), agent);
@@ -125,11 +125,13 @@ export async function diagnoseAgents(repo: Repository): Promise<AgentDiagnosis> 
     ...behind.map((path) => `${path} is from another version; \`git handoff install\` renews it`),
   );
   try {
-    const steps = (await planAgents(repo, agents)).filter(({ topic }) => !behind.includes(topic));
+    const settings = new OpenSettings(repo);
+    const planned = await planAgents(repo, agents, {}, settings);
+    const steps = planned.filter(({ topic }) => !behind.includes(topic));
     for (const { name, hooksFile, serversFile } of agents) {
-      if (mentions(repo, serversFile, SERVER_NAME)) await SettingsFile.open(repo, serversFile);
-      const hooksAreOff =
-        (await SettingsFile.open(repo, hooksFile)).get(['disableAllHooks']) === true;
+      // Opening a file refuses one that cannot be parsed.
+      if (mentions(repo, serversFile, SERVER_NAME)) await settings.file(serversFile);
+      const hooksAreOff = (await settings.file(hooksFile)).get(['disableAllHooks']) === true;
       if (hooksAreOff)
         notes.push(
           `${hooksFile} has "disableAllHooks", so ${name} is neither briefed nor reminded`,
