@@ -36,7 +36,7 @@ const GIT_CALL = {
 };
 const AMBIENT_STATE = {
   selector:
-    "MemberExpression[object.name='process'][property.name='env'], NewExpression[callee.name='Date'][arguments.length=0]",
+    "MemberExpression[object.name='process'][property.name='env'], NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
   message: 'Take the environment and the clock from the repository.',
 };
 const HARD_TO_READ = [
@@ -45,7 +45,7 @@ const HARD_TO_READ = [
     message: 'Declare each value on its own.',
   },
   {
-    selector: ':not(ExpressionStatement, ForStatement) > AssignmentExpression',
+    selector: ':not(ExpressionStatement) > AssignmentExpression:not(.init, .update)',
     message: 'Give an assignment a statement of its own.',
   },
 ];
@@ -70,7 +70,7 @@ export default [
     },
   },
   {
-    files: ['src/{repo,terminal,build}/**', 'src/{cli,main}.ts'],
+    files: ['src/{repo,terminal,build}/**', 'src/report/page/**', 'src/{cli,main}.ts'],
     rules: { 'no-restricted-syntax': ['error', ...HARD_TO_READ] },
   },
   ...LAYERS.flatMap((row, level) => row.map((folder) => importRule(folder, level))),

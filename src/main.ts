@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { type Command, table } from './commands/command.js';
 import { errorCode, errorMessage, Refusal, UsageError } from './core/errors.js';
+import type { HookName } from './core/hook-table.js';
 import { RUNTIME_FOLDER } from './core/layout.js';
 import { type Repository, withRepository } from './repo/repository.js';
 import { isSwitchedOn, type Listener } from './repo/surroundings.js';
@@ -36,13 +37,19 @@ const COMMANDS: Lazy<Command> = new Map([
   ['mcp', () => import('./commands/mcp.js')],
 ]);
 
+type EntryPoint = (repo: Repository, args: readonly string[]) => Promise<number>;
+
+const GIT_HOOKS: Record<`hook-${HookName}`, () => Promise<{ default: EntryPoint }>> = {
+  'hook-pre-commit': () => import('./hooks/pre-commit.js'),
+  'hook-post-commit': () => import('./hooks/post-commit.js'),
+  'hook-post-merge': () => import('./hooks/post-merge.js'),
+  'hook-post-rewrite': () => import('./hooks/post-rewrite.js'),
+  'hook-pre-push': () => import('./hooks/pre-push.js'),
+};
+
 /** What the shell scripts in hooks/ and merge-driver/ call. Not for users. */
-const ENTRY_POINTS: Lazy<(repo: Repository, args: readonly string[]) => Promise<number>> = new Map([
-  ['hook-pre-commit', () => import('./hooks/pre-commit.js')],
-  ['hook-post-commit', () => import('./hooks/post-commit.js')],
-  ['hook-post-merge', () => import('./hooks/post-merge.js')],
-  ['hook-post-rewrite', () => import('./hooks/post-rewrite.js')],
-  ['hook-pre-push', () => import('./hooks/pre-push.js')],
+const ENTRY_POINTS: Lazy<EntryPoint> = new Map([
+  ...Object.entries(GIT_HOOKS),
   ['hook-agent', () => import('./hooks/agent.js')],
   ['merge-handoff', () => import('./drivers/handoff.js')],
   ['merge-handoff-events', () => import('./drivers/events.js')],
@@ -83,8 +90,10 @@ async function runWithoutInstall(
   args: readonly string[],
 ): Promise<number> {
   const exitCode = await runCommand(repo, name, args);
-  const { noteMissingInstall } = await import('./commands/install-notice.js');
-  noteMissingInstall(repo, args);
+  const wantsNothingElse = ['--json', '--help', '-h'].some((flag) => args.includes(flag));
+  if (wantsNothingElse) return exitCode;
+  const { noteMissingInstall } = await import('./operations/install-notice.js');
+  noteMissingInstall(repo);
   return exitCode;
 }
 

@@ -8,9 +8,8 @@ import type { Entry } from '../journal/entry.js';
 import { contextOf, type JournalEvent } from '../journal/event.js';
 import type { CondensedJournal } from '../journal/journal.js';
 import { eventValueOf } from '../journal/parse.js';
-import { type Item, reduceState, type State, unfinishedItems } from '../journal/state.js';
-import { instantOf } from '../journal/timestamp.js';
-import { claimsOn } from '../render/sections.js';
+import { claimsOn, type Item, reduceState, type State, unfinishedItems } from '../journal/state.js';
+import { parseMilliseconds } from '../journal/timestamp.js';
 import { currentPosition } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
 import { snapshotAt } from '../repo/working-tree.js';
@@ -94,7 +93,7 @@ export async function foreignEventsOf(
 
 function withOldClaimsMarked(state: State, now: Date): State {
   for (const claim of unfinishedItems(state).flatMap(claimsOn)) {
-    const claimedAt = (instantOf(claim.ts) ?? 0) / 1000;
+    const claimedAt = parseMilliseconds(claim.ts);
     if (now.getTime() - claimedAt > OLD_CLAIM_MS) claim.old = true;
   }
   return state;

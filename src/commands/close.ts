@@ -1,9 +1,8 @@
 import { CLOSING_CONTEXT_STATUSES } from '../journal/event.js';
 import { close } from '../operations/close.js';
 import { listSome, plural } from '../core/text.js';
-import type { Item } from '../journal/state.js';
+import { claimsOn, type Item } from '../journal/state.js';
 import { describeItem, nameText } from '../render/plain-text.js';
-import { claimsOn } from '../render/sections.js';
 import { describeHidden } from '../terminal/hidden.js';
 import { print, printQuoted } from '../terminal/output.js';
 import { defineCommand } from './command.js';

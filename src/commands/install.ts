@@ -1,6 +1,6 @@
 import { UsageError } from '../core/errors.js';
 import { install, type InstallResult } from '../operations/install.js';
-import { prepare } from '../operations/prepare.js';
+import { isInPrepareScript, prepare } from '../operations/prepare.js';
 import type { Repository } from '../repo/repository.js';
 import { nameProgram, note, print } from '../terminal/output.js';
 import { defineCommand } from './command.js';
@@ -61,9 +61,7 @@ export default defineCommand({
   async run({ repo, flags: { prepare: isScript, ...given } }) {
     const hasOptions = Object.keys(given).length > 0;
     if (isScript && hasOptions) throw new UsageError('--prepare takes no other option');
-    // The team may have put a plain `install` into the script itself.
-    const isInScript = repo.env.npm_lifecycle_event === 'prepare';
-    if (isScript || (isInScript && !hasOptions)) return runAsScript(repo);
+    if (isScript || (isInPrepareScript(repo) && !hasOptions)) return runAsScript(repo);
     const { 'dry-run': dryRun, ...flags } = given;
     const result = await install(repo, { ...flags, for: splitOnCommas(flags.for), dryRun });
     const { changes, manualSteps } = result;

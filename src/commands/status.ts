@@ -1,6 +1,5 @@
 import { isInvalid } from '../core/findings.js';
 import { listSome, oneLine, plural } from '../core/text.js';
-import { DEFAULT_PRIORITY } from '../journal/event.js';
 import { type Item, LISTS } from '../journal/state.js';
 import { status, type Status } from '../operations/status.js';
 import { describeItem, describeOrigin, nameText, remarksOn } from '../render/plain-text.js';
@@ -29,12 +28,9 @@ function linesOf({ title, items = [], notes = [] }: Block, now: Date, paint: Pai
   return [...lines, ...notes.map((text) => `  ${paint(text, 'yellow')}`)];
 }
 
-/** Urgent work that outranks every blocker would otherwise be a screen further down. */
-function urgentBlock({ blockers, actions, work }: Status): Block {
-  const toBeat = Math.min(blockers[0]?.priority ?? 0, DEFAULT_PRIORITY);
-  const urgent = [...work, ...actions].filter(({ priority }) => priority < toBeat);
-  const items = urgent.sort((a, b) => a.priority - b.priority).slice(0, 1);
-  return { title: 'Most urgent', items };
+/** It would otherwise be a screen further down. */
+function urgentBlock({ mostUrgent }: Status): Block {
+  return { title: 'Most urgent', items: mostUrgent ? [mostUrgent] : [] };
 }
 
 function overlapsBlock({ overlaps = [] }: Status): Block {
@@ -98,6 +94,7 @@ function jsonOf(state: Status): object {
     ...state,
     contexts,
     exists: undefined,
+    mostUrgent: undefined,
     omittedValidations: undefined,
     findings: undefined,
   };

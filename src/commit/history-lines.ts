@@ -9,7 +9,7 @@ import { appendToHistory, linesFor } from '../history-log/write.js';
 import { allLines, readLog } from '../history/log.js';
 import { indexSnapshot } from '../repo/git-index.js';
 import { rebaseState } from '../repo/head.js';
-import type { LockedRepository } from '../repo/lock.js';
+import type { AppendingRepository, LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { isIgnored, workingSnapshot } from '../repo/working-tree.js';
@@ -32,7 +32,7 @@ async function coverageFor(
 
 /** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
 export async function linesOwed(
-  repo: LockedRepository,
+  repo: AppendingRepository,
   commit: PendingCommit,
 ): Promise<{ fresh: string[]; unstaged: string[] }> {
   const { unlogged, coveringLines, unstagedLines } = await coverageFor(repo, commit);
@@ -58,7 +58,7 @@ export async function withoutAbandonedLines(
 
 /** Appends the new lines to the working copy, and returns what to stage. */
 export async function logForCommit(
-  repo: LockedRepository,
+  repo: AppendingRepository,
   commit: PendingCommit,
 ): Promise<FileEdits> {
   const { fresh, unstaged } = await linesOwed(repo, commit);

@@ -1,6 +1,6 @@
 import { DONE, PASS_ON, STOP } from '../core/hook-table.js';
-import { hasNulBytes, listSome, rawLinesOf } from '../core/text.js';
-import { mergeEvents } from '../merge/events.js';
+import { listSome } from '../core/text.js';
+import { mergeEventFile } from '../operations/merge-records.js';
 import type { Repository } from '../repo/repository.js';
 import { note } from '../terminal/output.js';
 import { readArguments } from './arguments.js';
@@ -10,13 +10,13 @@ export default async function eventsDriver(
   args: readonly string[],
 ): Promise<number> {
   const { contents, markerSize, path, answer } = readArguments(args);
-  if (Object.values(contents).some(hasNulBytes)) return PASS_ON;
-  const { merged, conflicts } = mergeEvents(contents, markerSize);
+  const result = mergeEventFile(contents, markerSize);
+  if (!result) return PASS_ON;
+  const { merged, conflicts, firstConflictLine } = result;
   await answer(merged);
   if (conflicts.length === 0) return DONE;
-  const line = rawLinesOf(merged).findIndex((raw) => raw.startsWith('<')) + 1;
   note(
-    `${path}:${line}: the two sides disagree about event ${listSome(conflicts)}; keep one version, remove the markers, and run \`git handoff repair\``,
+    `${path}:${firstConflictLine}: the two sides disagree about event ${listSome(conflicts)}; keep one version, remove the markers, and run \`git handoff repair\``,
   );
   return STOP;
 }

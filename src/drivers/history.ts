@@ -1,6 +1,5 @@
 import { DONE, PASS_ON } from '../core/hook-table.js';
-import { hasNulBytes } from '../core/text.js';
-import { mergeHistory } from '../merge/history.js';
+import { mergeHistoryFile } from '../operations/merge-records.js';
 import type { Repository } from '../repo/repository.js';
 import { readArguments } from './arguments.js';
 
@@ -9,7 +8,8 @@ export default async function historyDriver(
   args: readonly string[],
 ): Promise<number> {
   const { contents, answer } = readArguments(args);
-  if (Object.values(contents).some(hasNulBytes)) return PASS_ON;
-  await answer(mergeHistory(contents));
+  const merged = mergeHistoryFile(contents);
+  if (!merged) return PASS_ON;
+  await answer(merged);
   return DONE;
 }

@@ -37,8 +37,8 @@ function leftAfter(
 }
 
 /**
- * If one commit removes a change and the next adds it to the archive, its ticks show twice. So for
- * an implied transition, only the lives of the change that ended in the archive are earlier ones.
+ * Say one commit removes a change with task 1.1 ticked, and the next adds it to the archive, which implies that tick
+ * again. The first tick must not use up the line, so only what came before an earlier archiving of that name counts.
  */
 function upToLastArchiving(earlier: readonly Transition[]): Transition[] {
   const last = earlier.findLastIndex(({ tag }) => tag === 'openspec-archive-change');
@@ -117,7 +117,7 @@ export class Ledger {
     return leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, named, need);
   }
 
-  /** Of a plan entry's lines, only the last can tell the step that is happening now. */
+  /** After `E02 approved → done` and `E02 done → approved`, the first line is history: a new step to done needs its own. */
   private isPlanElsewhere(need: Need): boolean {
     const { entry, key } = need.own;
     if (!entry) return false;
@@ -125,7 +125,10 @@ export class Ledger {
     return last?.key !== key;
   }
 
-  /** A line such as `task 1.2 done` can only be about a change that existed when it was written. */
+  /**
+   * Among the lines such as `task 1.2 done`, which name no change. One that was written in March
+   * is not about a change that was proposed in April, so only lines since the proposal count.
+   */
   private async findUnnamed(
     occurrence: Occurrence,
     need: Need,

@@ -23,7 +23,10 @@ export class Subjects {
     return this.listing;
   }
 
-  /** Reads a line that names no package as the top one's if that has the change, or a plan. Else it may be any package's. */
+  /**
+   * `change "c" archived` names no package. If the top `openspec/` has a change "c", it is about that one, and
+   * otherwise about any package's. Likewise a plan entry's line, if the top one has a plan.
+   */
   async lineParser(): Promise<(line: string) => Statement[]> {
     const namesAtTop = await this.namesIn(TOP_PACKAGE);
     const topHasPlan = (await readIfReadable(this.snapshot, PLAN_FILE)) !== undefined;

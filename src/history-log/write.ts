@@ -12,7 +12,7 @@ import { FRAGMENTS_GUIDE } from '../render/guides.js';
 import { replaceFile } from '../repo/files.js';
 import { isOffTrunk } from '../repo/head.js';
 import { appendLines } from '../repo/line-files.js';
-import type { LockedRepository } from '../repo/lock.js';
+import type { AppendingRepository, LockedRepository } from '../repo/lock.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { maskSecrets } from '../secrets/scan.js';
 import { coverageOf } from './coverage.js';
@@ -59,7 +59,7 @@ export async function readHistoryFile(snapshot: Snapshot): Promise<Buffer | unde
 }
 
 export async function appendToHistory(
-  repo: LockedRepository,
+  repo: AppendingRepository,
   working: Snapshot,
   lines: readonly string[],
 ): Promise<void> {

@@ -45,8 +45,9 @@ async function savedSnapshots(before: Snapshot, after: Snapshot): Promise<Transi
     itemsByName(before, HANDOFF_FOLDER),
     itemsByName(after, HANDOFF_FOLDER),
   ]);
-  return [...is.values()]
-    .filter(({ name, kind }) => kind === 'file' && !was.has(name) && SAVED_SNAPSHOT.test(name))
+  const newFiles = [...is.values()].filter(({ name, kind }) => kind === 'file' && !was.has(name));
+  return newFiles
+    .filter(({ name }) => SAVED_SNAPSHOT.test(name))
     .map(({ name }) => ({ tag: 'handoff-save', package: TOP_PACKAGE, file: name }));
 }
 

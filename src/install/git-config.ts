@@ -1,7 +1,5 @@
-import { join } from 'node:path';
-import type { SimpleGit } from 'simple-git';
-import { errorMessage, Refusal } from '../core/errors.js';
 import { HOOKS, type HookName } from '../core/hook-table.js';
+import { ConfigFile, isAtLeast } from '../repo/config-file.js';
 import { writeAtomically } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { DRIVER_PATHS } from './attributes.js';
@@ -12,6 +10,7 @@ const LOCAL_ONLY = 'handoff-hooks.local';
 const ALIAS = 'alias.handoff';
 /** Followed by a key: the value that the key had before the first install. */
 const REPLACED = 'handoff-hooks.replaced.';
+const WRITABLE_KEYS = ['merge.handoff*', 'hook.handoff-hooks-*', 'handoff-hooks*', ALIAS];
 const OWN_KEY =
   /^(?:merge\.handoff(?:-events|-history)?\.driver$|merge\.handoff\.recursive$|hook\.handoff-hooks-|handoff-hooks\.)/;
 
@@ -32,54 +31,18 @@ function fallbackCommand(hook: HookName): string {
   return `${FIND_HOME}; [ ! -f "$home/hooks/fallback" ] || exec sh "$home/hooks/fallback" ${hook}`;
 }
 
-interface Version {
-  major: number;
-  minor: number;
-}
-
-function isAtLeast({ major, minor }: Version, wanted: Version): boolean {
-  return major === wanted.major ? minor >= wanted.minor : major > wanted.major;
-}
-
-async function supportedVersionOf(git: SimpleGit): Promise<Version> {
-  const need = 'handoff-hooks needs git 2.34 or newer';
-  // On Windows simple-git throws when there is no git.
-  const version = await git.version().catch(() => undefined);
-  if (!version?.installed) throw new Refusal(`${need}, and none on PATH could be run`);
-  if (isAtLeast(version, { major: 2, minor: 34 })) return version;
-  throw new Refusal(`${need}, and this is ${version.major}.${version.minor}`);
-}
-
-async function readValues(git: SimpleGit, file: string): Promise<Map<string, string>> {
-  const listing = await git.raw(['config', '--file', file, '--list', '--null']);
-  const values = new Map<string, string>();
-  for (const record of listing.split('\0').filter(Boolean)) {
-    const [key = '', ...lines] = record.split('\n');
-    values.set(key, lines.join('\n'));
-  }
-  return values;
-}
-
 /** The repository's own git config, which all its worktrees share. */
 export class GitConfig {
   private constructor(
-    private readonly git: SimpleGit,
-    private readonly file: string,
+    private readonly file: ConfigFile,
     private readonly values: Map<string, string>,
     readonly runsConfigHooks: boolean,
   ) {}
 
   static async open(repo: Repository): Promise<GitConfig> {
-    const { simpleGit } = await import('simple-git');
-    const git = simpleGit({
-      baseDir: repo.root,
-      unsafe: { allowUnsafeConfigPaths: true },
-      allowConfig: ['merge.handoff*', 'hook.handoff-hooks-*', 'handoff-hooks*', ALIAS],
-      completion: { onClose: true, onExit: false },
-    });
-    const runsConfigHooks = isAtLeast(await supportedVersionOf(git), { major: 2, minor: 54 });
-    const file = join(repo.gitFolders.common, 'config');
-    return new GitConfig(git, file, await readValues(git, file), runsConfigHooks);
+    const file = await ConfigFile.open(repo, WRITABLE_KEYS);
+    const runsConfigHooks = isAtLeast(await file.supportedGitVersion(), { major: 2, minor: 54 });
+    return new GitConfig(file, await file.values(), runsConfigHooks);
   }
 
   /** Whether the product was installed with `--local`. */
@@ -150,15 +113,9 @@ export class GitConfig {
     return {
       topic,
       apply: async () => {
-        const previous = readIfFile(this.file) ?? '';
-        try {
-          await this.git.raw(['config', '--file', this.file, ...args]);
-        } catch (error) {
-          throw new Refusal(
-            `git config failed, so nothing was changed: ${errorMessage(error).trim()}`,
-          );
-        }
-        return () => writeAtomically(this.file, previous);
+        const previous = readIfFile(this.file.path) ?? '';
+        await this.file.run(args);
+        return () => writeAtomically(this.file.path, previous);
       },
     };
   }

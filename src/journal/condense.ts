@@ -100,8 +100,9 @@ function shapesTheState(entry: Entry): boolean {
 }
 
 /**
- * Those of `named` that other parts can close without the whole of this part. Closing one of a list that was cut
- * would uncover an omitted one, and a copy of a closed one takes over claims that were left out.
+ * Those of `named` that other parts can close without the whole of this part. If a part keeps 8 of its 20 validations
+ * and a later one resolves one of the 8, the ninth is needed. And a closed item was kept without its claims, which
+ * are needed if `close --carry` has copied it.
  */
 export function closableIn(
   { entries, omittedValidations, omittedDecisions }: Condensed,

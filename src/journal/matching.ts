@@ -1,15 +1,8 @@
 // What it means for an event to have a word, or to concern a file.
 import { posix } from 'node:path';
 import { memoize } from '../core/collections.js';
+import { folded } from '../core/folding.js';
 import type { JournalEvent } from './event.js';
-
-/** Text in one case and one normal form, so that `STRASSE` finds `Straße` and `é` finds `e` with an accent added. */
-export function folded(text: string): string {
-  if (/^[ -~]*$/.test(text)) return text.toUpperCase();
-  const upper = text.normalize('NFKC').toLowerCase().toUpperCase().normalize('NFKC');
-  // In Turkish, the capital of `i` has a dot.
-  return upper.replaceAll('\u0130', 'I').replace(/\s/g, ' ');
-}
 
 export function searchableText({
   summary,

@@ -18,9 +18,10 @@ export function matchSessions(entries: readonly Entry[]): Map<Entry, Entry> {
     return stack.slice(-1);
   };
 
-  for (const entry of entries
-    .filter((each) => seeksStart(each) || (each.type === 'session_start' && each.open))
-    .sort(oldestFirst)) {
+  const awaitsPairing = (entry: Entry): boolean =>
+    entry.type === 'session_start' ? entry.open : seeksStart(entry);
+
+  for (const entry of entries.filter(awaitsPairing).sort(oldestFirst)) {
     if (entry.type === 'session_start') {
       addTo(stacks, keyOf(entry, 'agent'), entry);
       addTo(stacks, keyOf(entry, entry.session ? 'session' : 'agent without session'), entry);

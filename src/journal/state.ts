@@ -256,3 +256,7 @@ export function eventStates(entries: readonly Entry[]): (entry: Entry) => EventS
     return canBeHidden(entry) && isHiddenIn(contexts, entry) ? 'hidden' : 'open';
   };
 }
+
+export function claimsOn({ claim, claims }: Item): Claim[] {
+  return claims ?? (claim ? [claim] : []);
+}

@@ -31,6 +31,11 @@ export function instantOf(ts: string): number | undefined {
   return Date.UTC(year, month - 1, day, hour, minute, second - offset) * 1000 + microsecond;
 }
 
+/** As `Date` counts, for the `ts` of an event that has been checked. */
+export function parseMilliseconds(ts: string): number {
+  return (instantOf(ts) ?? 0) / 1000;
+}
+
 function isRealDay(year: number, month: number, day: number): boolean {
   // `Date` would read a year below 100 as one of the 1900s.
   if (year < 100 || month < 1 || month > 12 || day < 1) return false;

@@ -14,6 +14,8 @@ export interface EventMerge {
   merged: Buffer;
   /** The ids that stand between conflict markers in `merged`. */
   conflicts: string[];
+  /** The number of the line with the first marker. */
+  firstConflictLine: number | undefined;
 }
 
 interface Line {
@@ -49,6 +51,16 @@ function mergeOneId({ base, ours, theirs }: Sides<Line[]>): Line[] | undefined {
   return sameContent(ours, base) ? theirs : undefined;
 }
 
+function betweenMarkers(ours: Line[], theirs: Line[], markerSize: number): string[] {
+  return [
+    `${'<'.repeat(markerSize)} ours`,
+    ...ours.map(({ raw }) => raw),
+    '='.repeat(markerSize),
+    ...theirs.map(({ raw }) => raw),
+    `${'>'.repeat(markerSize)} theirs`,
+  ];
+}
+
 /** Ours, unless we have no such file. */
 export function lineEndingFor({ ours, theirs }: Sides<Buffer | undefined>): string {
   return lineEndingOf(ours?.length ? ours : theirs);
@@ -62,21 +74,20 @@ export function mergeEvents(sides: Sides<Buffer | undefined>, markerSize = 7): E
   const baseLines = linesById(sides.base);
   const ourLines = linesById(sides.ours);
   const theirLines = linesById(sides.theirs);
-  const rawsOf = (lines: Line[]): string[] => lines.map((line) => line.raw);
   const conflicts: string[] = [];
-  const raws = [...new Set([...ourLines.keys(), ...theirLines.keys()])].flatMap((id) => {
+  const raws: string[] = [];
+  let firstConflictLine: number | undefined;
+  for (const id of new Set([...ourLines.keys(), ...theirLines.keys()])) {
     const ours = distinct(ourLines.get(id));
     const theirs = distinct(theirLines.get(id));
     const kept = mergeOneId({ base: distinct(baseLines.get(id)), ours, theirs });
-    if (kept) return rawsOf(kept);
+    if (kept) {
+      for (const { raw } of kept) raws.push(raw);
+      continue;
+    }
     conflicts.push(id);
-    return [
-      `${'<'.repeat(markerSize)} ours`,
-      ...rawsOf(ours),
-      '='.repeat(markerSize),
-      ...rawsOf(theirs),
-      `${'>'.repeat(markerSize)} theirs`,
-    ];
-  });
-  return { merged: joinRawLines(raws, lineEndingFor(sides)), conflicts };
+    firstConflictLine ??= raws.length + 1;
+    for (const raw of betweenMarkers(ours, theirs, markerSize)) raws.push(raw);
+  }
+  return { merged: joinRawLines(raws, lineEndingFor(sides)), conflicts, firstConflictLine };
 }

@@ -56,6 +56,7 @@ async function historyEdits(repo: Repository, commit: PendingCommit): Promise<Fi
 async function generatedFiles(repo: Repository, commit: PendingCommit): Promise<FileEdits> {
   const { trunk } = commit.journal.options;
   if (trunk && (await isOffTrunk(repo, trunk))) {
+    // This rewrites files, so it needs the lock. If the commit goes ahead without, the trunk's `sync` logs its transitions.
     return withWriteLock(repo, async (locked) =>
       editsOffTrunk(locked, await withoutAbandonedLines(locked, commit), trunk),
     );

@@ -58,10 +58,12 @@ async function changedPaths(
   );
 }
 
+function handsOver({ type, routine }: Entry): boolean {
+  return !routine && (type === 'session_end' || type === 'handoff');
+}
+
 function lastSessionIn(entries: readonly Entry[], contexts: readonly string[]): Entry | undefined {
-  const endings = entries.filter(
-    ({ type, routine }) => !routine && (type === 'session_end' || type === 'handoff'),
-  );
+  const endings = entries.filter(handsOver);
   return contexts.flatMap((context) =>
     newest(
       endings.filter((entry) => entry.context === context),

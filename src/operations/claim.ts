@@ -12,6 +12,7 @@ import {
 } from '../journal/event.js';
 import { refuseInvalid } from '../journal/journal.js';
 import {
+  claimsOn,
   canBeClaimed,
   everyRefOf,
   hiddenItems,
@@ -23,7 +24,7 @@ import { appendToJournal } from '../recording/append.js';
 import { writtenBy } from '../recording/same-worker.js';
 import { type Signature, signatureOf } from '../recording/signature.js';
 import { describeClaim, nameText } from '../render/plain-text.js';
-import { claimsOn, hiddenNote } from '../render/sections.js';
+import { hiddenNote } from '../render/sections.js';
 import { currentPosition } from '../repo/head.js';
 import { type LockedRepository, withClaimLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';

@@ -1,6 +1,4 @@
-import { countBy, subtract } from '../core/collections.js';
-import { splitPath } from '../core/layout.js';
-import type { CondensedJournal } from '../journal/journal.js';
+import { subtract } from '../core/collections.js';
 import { UsageError } from '../core/errors.js';
 import { isInvalid } from '../core/findings.js';
 import { diffStates, type StateDiff } from '../journal/diff.js';
@@ -9,6 +7,7 @@ import { mergeBases } from '../repo/commits.js';
 import { requireRevision } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { snapshotAt } from '../repo/working-tree.js';
+import { crossingsOf } from '../store/across-folders.js';
 import { assembleJournal, type OpenedJournal, openJournal } from '../store/read-journal.js';
 
 export interface DiffOptions {
@@ -42,12 +41,10 @@ function changedFolders(a: OpenedJournal, b: OpenedJournal): Set<string> {
   return new Set(differing.map((content) => content.slice(content.indexOf(' ') + 1)));
 }
 
-/** The folders that a journal has read beyond their digests. */
-function foldersReadWhole({ digests }: OpenedJournal, { keptEntries }: CondensedJournal): string[] {
-  const counts = countBy(keptEntries, ({ path }) => splitPath(path)[0]);
-  return digests
-    .filter(({ folder, entries }) => (counts.get(folder) ?? 0) > entries.length)
-    .map(({ folder }) => folder);
+/** The folders that a journal reads whole of its own accord. */
+function foldersNeededWhole(opened: OpenedJournal): string[] {
+  opened.crossings ??= crossingsOf(opened.digests);
+  return [...opened.crossings.neededWhole].map(({ folder }) => folder);
 }
 
 /** What opened and closed between two revisions, and what a closed context hid. */
@@ -56,17 +53,14 @@ export async function diff(repo: Repository, options: DiffOptions): Promise<Stat
   const before = await openJournal(repo, await snapshotAt(repo, from));
   const after = await openJournal(repo, await snapshotAt(repo, to));
   // A digest leaves older validations out. They cancel out as long as both sides read the same folders whole.
-  const wholeFolders = changedFolders(before, after);
-  const assembleBoth = (): Promise<CondensedJournal[]> =>
-    Promise.all([before, after].map((opened) => assembleJournal(opened, { wholeFolders })));
-  let journals = await assembleBoth();
-  const alsoRead = [before, after].flatMap((opened, index) =>
-    foldersReadWhole(opened, journals[index] as CondensedJournal),
+  const wholeFolders = new Set([
+    ...changedFolders(before, after),
+    ...foldersNeededWhole(before),
+    ...foldersNeededWhole(after),
+  ]);
+  const journals = await Promise.all(
+    [before, after].map((opened) => assembleJournal(opened, { wholeFolders })),
   );
-  if (alsoRead.some((folder) => !wholeFolders.has(folder))) {
-    for (const folder of alsoRead) wholeFolders.add(folder);
-    journals = await assembleBoth();
-  }
   repo.listener.warn(journals.flatMap(({ findings }) => findings.filter(isInvalid)));
   const [was, is] = journals.map(({ keptEntries }) => reduceState(keptEntries)) as [State, State];
   return diffStates(was, is, LISTS);

@@ -1,4 +1,4 @@
-// The operations behind the commands. The other files in this folder are the work of the hooks and drivers.
+// The operations behind the commands. Those of the hooks and drivers, and the helpers in this folder, are not for the library.
 export * from './add.js';
 export * from './archive.js';
 export * from './check.js';

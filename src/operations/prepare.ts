@@ -12,6 +12,11 @@ import type { Repository } from '../repo/repository.js';
 import { isSwitchedOn } from '../repo/surroundings.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 
+/** The team may have put a plain `install` into its `prepare` script. */
+export function isInPrepareScript({ env }: Repository): boolean {
+  return env.npm_lifecycle_event === 'prepare';
+}
+
 function isProductionInstall({ env }: Repository): boolean {
   return env.NODE_ENV === 'production' || isSwitchedOn(env.npm_config_production);
 }

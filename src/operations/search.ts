@@ -1,11 +1,12 @@
 import { eventsOf, type JournalView, readView } from '../branches/view.js';
 import { UsageError } from '../core/errors.js';
 import { isInvalid } from '../core/findings.js';
+import { folded } from '../core/folding.js';
 import { ARCHIVE_FOLDER } from '../core/layout.js';
 import { compareText } from '../core/text.js';
 import { entryOf, oldestFirst } from '../journal/entry.js';
 import { EVENT_TYPES, type JournalEvent } from '../journal/event.js';
-import { folded, normalPath, pathTest, searchWords } from '../journal/matching.js';
+import { normalPath, pathTest, searchWords } from '../journal/matching.js';
 import { eventValueOf } from '../journal/parse.js';
 import { matchSessions } from '../journal/sessions.js';
 import { type EventState, eventStates, type Item, itemOf } from '../journal/state.js';

@@ -1,8 +1,9 @@
 import { readView } from '../branches/view.js';
 import type { Finding } from '../core/findings.js';
+import { DEFAULT_PRIORITY } from '../journal/event.js';
 import { faultsOf } from '../journal/journal.js';
 import { type Overlap, overlapsIn } from '../journal/overlap.js';
-import type { State } from '../journal/state.js';
+import type { Item, State } from '../journal/state.js';
 import type { Repository } from '../repo/repository.js';
 
 export interface StatusOptions {
@@ -21,9 +22,17 @@ export interface Status extends State {
   /** The context of this worktree. */
   context: string;
   omittedValidations: number;
+  /** Work or a next action that is more urgent than usual, and than every blocker. */
+  mostUrgent?: Item | undefined;
   /** With `all`. */
   overlaps?: Overlap[];
   findings: Finding[];
+}
+
+function outrankingBlockers({ blockers, actions, work }: State): Item | undefined {
+  const toBeat = Math.min(blockers[0]?.priority ?? 0, DEFAULT_PRIORITY);
+  const urgent = [...work, ...actions].filter(({ priority }) => priority < toBeat);
+  return urgent.sort((a, b) => a.priority - b.priority)[0];
 }
 
 /** What is open. A journal with faults gives what could be read, and the faults in `findings`. */
@@ -42,6 +51,7 @@ export async function status(
     context,
     ...state,
     omittedValidations: journal.omittedValidations,
+    mostUrgent: outrankingBlockers(state),
     overlaps: all ? overlapsIn(state) : undefined,
     findings: faultsOf(journal),
   };

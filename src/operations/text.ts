@@ -1,7 +1,8 @@
 // The results of the reading operations as plain text, the same for a terminal and for an agent.
+import { folded } from '../core/folding.js';
 import { oneLine, plural, shorten, splitLines } from '../core/text.js';
 import { shortRef } from '../journal/entry.js';
-import { folded, searchWords } from '../journal/matching.js';
+import { searchWords } from '../journal/matching.js';
 import type { Item } from '../journal/state.js';
 import { ageOf, describeItem, describeOrigin, remarksOn } from '../render/plain-text.js';
 import { minuteOf } from '../render/sections.js';
@@ -24,7 +25,7 @@ const SHOWN_APART = [
   'supersedes',
 ];
 
-export function itemLines(item: Item, now: Date): string[] {
+function itemLines(item: Item, now: Date): string[] {
   return [
     `${describeItem(item)}  ${describeOrigin(item, now)}`,
     ...remarksOn(item, now).map((remark) => `  ${remark}`),

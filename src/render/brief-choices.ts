@@ -1,14 +1,14 @@
 // Which items a brief is about, and which of them comes first.
 import { targetOf } from '../journal/entry.js';
 import {
+  claimsOn,
   isFinishedElsewhere,
   isFree,
   type Item,
   type State,
   unfinishedItems,
 } from '../journal/state.js';
-import { instantOf } from '../journal/timestamp.js';
-import { claimsOn } from './sections.js';
+import { parseMilliseconds } from '../journal/timestamp.js';
 
 /** A session or plan on another branch that is older than this has most likely been left. */
 const UNDER_WAY_FOR_MS = 7 * 24 * 60 * 60 * 1000;
@@ -64,6 +64,11 @@ function freeWork(standpoint: Standpoint, leftOff: readonly Item[]): Item[] {
   return nearFirst([...todos, ...otherActions].filter(isFree), standpoint);
 }
 
+/** A question or a risk stops nobody, and another branch's blocker only at the top priority. */
+function blocksThisBranch(item: Item, standpoint: Standpoint): boolean {
+  return item.type === 'blocker' && (isHere(item, standpoint) || item.priority === 0);
+}
+
 /** The most urgent free item. Among equals: where this branch's last session left off, then a blocker, then other work. */
 function firstStep(
   standpoint: Standpoint,
@@ -71,9 +76,7 @@ function firstStep(
   free: readonly Item[],
 ): Item | undefined {
   const { state, lastSession } = standpoint;
-  const blocking = state.blockers.filter(
-    (item) => item.type === 'blocker' && (isHere(item, standpoint) || item.priority === 0),
-  );
+  const blocking = state.blockers.filter((item) => blocksThisBranch(item, standpoint));
   const endedHere = lastSession && isHere(lastSession, standpoint);
   const pressing = endedHere ? [...leftOff, ...blocking] : [...blocking, ...leftOff];
   const candidates = [...pressing.filter(isFree), ...free.slice(0, 1)];
@@ -81,7 +84,7 @@ function firstStep(
 }
 
 function isStillUnderWay(item: Item, standpoint: Standpoint): boolean {
-  const age = standpoint.now.getTime() - (instantOf(item.ts) ?? 0) / 1000;
+  const age = standpoint.now.getTime() - parseMilliseconds(item.ts);
   return isHere(item, standpoint) || age < UNDER_WAY_FOR_MS;
 }
 

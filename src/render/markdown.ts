@@ -2,11 +2,17 @@ import { plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
 import { newest, targetOf } from '../journal/entry.js';
 import type { CondensedJournal } from '../journal/journal.js';
-import { type Item, itemOf, reduceState, type State, unfinishedItems } from '../journal/state.js';
+import {
+  claimsOn,
+  type Item,
+  itemOf,
+  reduceState,
+  type State,
+  unfinishedItems,
+} from '../journal/state.js';
 import { markdownName, markdownText } from './escape.js';
 import { withMarker } from './marker.js';
 import {
-  claimsOn,
   countByType,
   countHidden,
   FILES_TITLE,

@@ -3,9 +3,9 @@ import { oneLine, plural, shorten } from '../core/text.js';
 import type { Claim } from '../journal/claims.js';
 import type { StateDiff } from '../journal/diff.js';
 import { shortRef } from '../journal/entry.js';
-import type { Item, Resolution } from '../journal/state.js';
-import { instantOf } from '../journal/timestamp.js';
-import { claimsOn, priorityLabel } from './sections.js';
+import { claimsOn, type Item, type Resolution } from '../journal/state.js';
+import { parseMilliseconds } from '../journal/timestamp.js';
+import { priorityLabel } from './sections.js';
 
 const MAX_SUMMARY = 200;
 const MAX_NAME = 60;
@@ -23,7 +23,7 @@ export function describeItem(item: Item, length = MAX_SUMMARY): string {
 
 /** Such as `3 days ago`. */
 export function ageOf(ts: string, now: Date): string {
-  const minutes = (now.getTime() - (instantOf(ts) ?? 0) / 1000) / 60_000;
+  const minutes = (now.getTime() - parseMilliseconds(ts)) / 60_000;
   const [unit, length] = Object.entries(MINUTES_IN).find(([, each]) => minutes >= each) ?? [];
   return unit && length ? `${plural(Math.floor(minutes / length), unit)} ago` : 'just now';
 }

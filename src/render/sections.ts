@@ -1,7 +1,6 @@
 import { countBy } from '../core/collections.js';
 import { compareText, plural } from '../core/text.js';
 import { NEWEST_KEPT } from '../journal/condense.js';
-import type { Claim } from '../journal/claims.js';
 import { DEFAULT_PRIORITY } from '../journal/event.js';
 import type { CondensedJournal } from '../journal/journal.js';
 import type { Item, ListName, State } from '../journal/state.js';
@@ -79,10 +78,6 @@ export function hiddenNote(state: State, command: string): string | undefined {
 /** `P0 `, or nothing for the default. */
 export function priorityLabel({ priority }: Item): string {
   return priority === DEFAULT_PRIORITY ? '' : `P${priority} `;
-}
-
-export function claimsOn({ claim, claims }: Item): Claim[] {
-  return claims ?? (claim ? [claim] : []);
 }
 
 /** Such as "1 blocker, 3 questions". */

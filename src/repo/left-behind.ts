@@ -4,7 +4,7 @@ import { EVENTS_FOLDER, HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
 import { isBeyondLink, statOf } from './files.js';
 import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
-import { newAndChangedFiles, NEW_EVENT_FILE } from './working-tree.js';
+import { newAndChangedFiles, NEW_EVENT_FILE, type UncommittedFile } from './working-tree.js';
 
 /** The history, its fragments and the snapshots. hooks/left-behind.sh has the same. */
 const NOTES = /^\.handoff\/(?:HISTORY|HANDOFF-[^/]*|history\/[^/]*)\.md$/;
@@ -28,6 +28,12 @@ export async function adviceOnIgnoredEvents(repo: Repository): Promise<string | 
   return `${source}:${line}: the rule ${pattern} makes git ignore new events, so nobody else gets them; to share them, add the lines !/.handoff/ and !/.handoff/** at the end of .gitignore`;
 }
 
+/** A change to a note that git tracks is the user's own business. */
+function isForTheTeam({ path, isNew, isIgnored }: UncommittedFile): boolean {
+  if (isIgnored) return false;
+  return isEventFile(path) || (isNew && NOTES.test(path));
+}
+
 /** The events that no commit has, and the new history files and snapshots. It also speaks of events that git ignores by accident. */
 export async function filesLeftBehind(repo: Repository): Promise<string[]> {
   // A bare repository has no such folder, and no status.
@@ -37,10 +43,5 @@ export async function filesLeftBehind(repo: Repository): Promise<string[]> {
     const advice = await adviceOnIgnoredEvents(repo);
     if (advice) repo.listener.note(advice);
   }
-  return files
-    .filter(
-      ({ path, isNew, isIgnored }) =>
-        !isIgnored && (isEventFile(path) || (isNew && NOTES.test(path))),
-    )
-    .map(({ path }) => path);
+  return files.filter(isForTheTeam).map(({ path }) => path);
 }

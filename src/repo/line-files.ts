@@ -15,14 +15,14 @@ import { dirname, join } from 'node:path';
 import { MAX_FILE_BYTES, tooLarge } from '../core/limits.js';
 import { appendix, withLines } from '../core/text.js';
 import { refuseLinks, replaceFile, statOf, unlessMissing, writeAtomically } from './files.js';
-import type { LockedRepository } from './lock.js';
+import type { AppendingRepository, LockedRepository } from './lock.js';
 
 /**
  * Adds lines with one append, which cannot overwrite what a writer outside our lock appends at the same time.
  * `existing` is the file as the caller read it; a sparse checkout has it in the index only.
  */
 export async function appendLines(
-  { root }: LockedRepository,
+  { root }: AppendingRepository,
   path: string,
   existing: Buffer | undefined,
   lines: readonly string[],

@@ -14,10 +14,14 @@ import { hasEnded, type ProcessName, thisProcess } from './processes.js';
 import type { Repository } from './repository.js';
 import { siblingRoots } from './worktrees.js';
 
+declare const MAY_APPEND: unique symbol;
 declare const HOLDS_LOCK: unique symbol;
 
+/** May add lines to the end of a file, and rewrite nothing. */
+export type AppendingRepository = Repository & { readonly [MAY_APPEND]: true };
+
 /** Only this file hands one out, so a function that takes it cannot be called without the lock by mistake. */
-export type LockedRepository = Repository & { readonly [HOLDS_LOCK]: true };
+export type LockedRepository = AppendingRepository & { readonly [HOLDS_LOCK]: true };
 
 /** Only folders, so git never sees them; in the work tree, so they work where `.git` is read-only. */
 const WRITE_LOCK = `${HANDOFF_FOLDER}/write.lock`;
@@ -136,8 +140,8 @@ export function withWriteLock<T>(
 }
 
 /** For a hook that cannot wait and only appends. That is safe beside any writer, as the Python helper's appends are. */
-export function onlyToAppend(repo: Repository): LockedRepository {
-  return repo as LockedRepository;
+export function onlyToAppend(repo: Repository): AppendingRepository {
+  return repo as AppendingRepository;
 }
 
 /** Runs `claim` while no worktree of this clone makes a claim. Each writes its ticket at home and only reads the others', as a sandbox allows. */

@@ -51,12 +51,9 @@ export async function isFetchedFrom(
   remotes: readonly string[],
   url: string,
 ): Promise<boolean> {
-  return (await remoteUrls(repo)).some(
-    ({ name, url: itsUrl, isForFetch }) =>
-      isForFetch &&
-      remotes.includes(name) &&
-      repositoryAt(repo, itsUrl) === repositoryAt(repo, url),
-  );
+  const all = await remoteUrls(repo);
+  const fetched = all.filter(({ name, isForFetch }) => isForFetch && remotes.includes(name));
+  return fetched.some((remote) => repositoryAt(repo, remote.url) === repositoryAt(repo, url));
 }
 
 /** The remotes, other than `remotes`, that have this branch at `commit` and did not get it from us. */

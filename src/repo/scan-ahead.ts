@@ -16,8 +16,11 @@ export async function scanAhead(folders: readonly string[]): Promise<ScanAhead> 
   const versions = new Map<string, string>();
   let stopping: Promise<number> | undefined;
   return (folder) => {
-    for (let report; (report = receiveMessageOnPort(port1));)
+    let report = receiveMessageOnPort(port1);
+    while (report) {
       versions.set(...(report.message as [string, string]));
+      report = receiveMessageOnPort(port1);
+    }
     // The two have met, so all that the thread has left is scanned already.
     if (versions.has(folder)) stopping ??= worker.terminate();
     return versions.get(folder);

@@ -1,5 +1,6 @@
 // Everything outside the repository that an operation depends on. Nothing below the command line
 // reads `process.env` or the clock, so one process can serve several worktrees and callers.
+// Only this folder reads the real clock too: to time git, and to judge the age of a file or a lock.
 import type { Finding } from '../core/findings.js';
 
 /** Hears what the user should be told while the work goes on. */

@@ -2,8 +2,8 @@
 import { isHiddenIn } from '../journal/contexts.js';
 import { type Entry, targetOf } from '../journal/entry.js';
 import { DEFAULT_PRIORITY, type JournalEvent } from '../journal/event.js';
-import { finishes, canBeHidden, type Item } from '../journal/state.js';
-import { instantOf } from '../journal/timestamp.js';
+import { claimsOn, finishes, canBeHidden, type Item } from '../journal/state.js';
+import { parseMilliseconds } from '../journal/timestamp.js';
 import { type Holder, type ReportItem, SECTIONS } from './data.js';
 import { type Limits, LONGEST, MOST_ANSWERS, MOST_IN_AN_EVENT } from './limits.js';
 import { chosenEntries, millisecondsOf, type Outline } from './outline.js';
@@ -90,14 +90,11 @@ function actionItem({ ref, summary }: Item, entry: Entry, safe: SafeText): Repor
   };
 }
 
-function holdersOf(
-  { claim, claims = claim && [claim] }: Item,
-  safe: SafeText,
-): Holder[] | undefined {
-  return firstFew(claims, ({ agent, context, ts, old }) => ({
+function holdersOf(item: Item, safe: SafeText): Holder[] | undefined {
+  return firstFew(claimsOn(item), ({ agent, context, ts, old }) => ({
     agent: safe.name(agent),
     context: safe.name(context),
-    time: Math.floor((instantOf(ts) ?? 0) / 1000),
+    time: Math.floor(parseMilliseconds(ts)),
     old,
   }));
 }

@@ -1,6 +1,7 @@
 // The search and the filters, which narrow every list at once.
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import { folded } from '../../core/folding.js';
 import type { ReportItem, ReportSection } from '../data.js';
 import { itemAt, itemsIn } from './report.js';
 
@@ -21,11 +22,6 @@ export function useFilter(): Filter {
 
 export function isNarrowed({ search, branch, agent, type }: Filter): boolean {
   return [search.trim(), branch, agent, type].some(Boolean);
-}
-
-/** One case and one normal form, as in the `search` command. */
-function folded(text: string): string {
-  return text.normalize('NFKC').toLowerCase().toUpperCase();
 }
 
 function wordsOf({ search }: Filter): string[] {
