@@ -20,8 +20,7 @@ look_at_recent_months() {
   old_files_match_commit &
   set -- "$FRAGMENTS"
   for month in $recent; do set -- "$@" "$month/$BATCHES"; done
-  changes=$(status_with_notes "$@")
-  wait $!
+  has_no_backdated_folder && changes=$(status_with_notes "$@") && wait $!
 }
 
 short_status() {
@@ -34,6 +33,9 @@ status_with_notes() { short_status "$@" "$SNAPSHOTS" ${history:+"$history"}; }
 commits_everything() {
   case ${GIT_INDEX_FILE-} in *index.lock) git diff-files --quiet --ignore-submodules ;; *) return 1 ;; esac
 }
+
+# `rebase --abort` throws away the commits made at a stop, and would take a new event with them.
+may_be_thrown_away() { [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ]; }
 
 # Prints the first three lines of its input as a list, and counts the rest.
 list_some() {
@@ -49,9 +51,9 @@ list_some() {
 # `commit -a` takes new events along. Any other commit names those that it leaves behind.
 look_after_unstaged_events() {
   [ -d .handoff ] || return 0
-  # Editors export the opposite, under which the patterns would match nothing.
-  export GIT_LITERAL_PATHSPECS=0
-  note=$git_dir/$SETTLED_FILE
+  # Editors and git's own flags set these, and the patterns would then match nothing.
+  unset GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS
+  note=$git_dir/$SETTLED_FILE confirmation=$git_dir/$SETTLED_CONFIRMATION
   set -- "$FRAGMENTS" ".handoff/events/$BATCHES" ".handoff/archive/$BATCHES"
   if { look_at_recent_months || { settle && look_at_recent_months; }; } 2>/dev/null; then
     trace "old months are settled"
@@ -63,7 +65,7 @@ look_after_unstaged_events() {
   index_has_handoff_folder || return 0
   # Unstaged changes to a note that git tracks are the user's own business.
   left=$(printf '%s\n' "$changes" | sed -n -e "\\|^.[MD] $A_NOTE|d" -e 's/^.[^ ] //p')
-  if ! is_read_only && printf %s "$left" | grep -qv "$A_NOTE" && commits_everything; then
+  if ! is_read_only && ! may_be_thrown_away && printf %s "$left" | grep -qv "$A_NOTE" && commits_everything; then
     # Git has counted the changes before it calls us.
     ! git diff-index --cached --quiet HEAD -- 2>/dev/null ||
       say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add .handoff\` first"

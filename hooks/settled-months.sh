@@ -41,7 +41,7 @@ sort_months() {
   list_months .handoff/archive && old="$old $months"
 }
 
-# The note is begun before git looks, so that whatever changes meanwhile is newer than the note.
+# The note is written before git looks, so that whatever changes meanwhile is newer, and confirmed afterwards.
 # shellcheck disable=SC2086 # Lists of month folders, whose names have no spaces.
 settle() {
   ! is_read_only && sort_months || return
@@ -50,16 +50,22 @@ settle() {
   for month; do
     ! has_subfolder "$month" || return
   done
-  printf '%s\n' "$commit" "$old" "$recent" >"$note.new" &&
-    differences=$(short_status "$@") && [ -z "$differences" ] && mv -f "$note.new" "$note"
+  : >"$confirmation" && printf '%s\n' "$commit" "$old" "$recent" >"$note" &&
+    differences=$(short_status "$@") && [ -z "$differences" ] && echo yes >"$confirmation"
 }
 
 # shellcheck disable=SC3013 # Every sh has -nt.
 has_untouched_folders() {
-  { read -r commit && read -r old && read -r recent; } <"$note" || return
+  [ -s "$confirmation" ] && { read -r commit && read -r old && read -r recent; } <"$note" || return
   for folder in .handoff/events .handoff/archive $old; do
     [ ! -e "$folder" ] || [ "$note" -nt "$folder" ] || return
   done
+}
+
+# `cp -a`, `rsync` and `tar` set a folder's time back, but not the time of its last change, which `ls -ct` sorts by.
+# shellcheck disable=SC2086 # A list of month folders.
+has_no_backdated_folder() {
+  case $(ls -dct -- "$note" .handoff/events .handoff/archive $old) in "$note"*) ;; *) return 1 ;; esac
 }
 
 # An edit in place shows in no folder's time, so git has to look at each file that it knows.

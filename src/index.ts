@@ -6,7 +6,7 @@ import * as operations from './operations/index.js';
 import { appendEvents } from './recording/append.js';
 import { handoffMarkdown } from './render/markdown.js';
 import { type Repository, withRepository } from './repo/repository.js';
-import { type Listener, SILENT, type Surroundings } from './repo/surroundings.js';
+import { forAnyWorktree, type Listener, SILENT, type Surroundings } from './repo/surroundings.js';
 import { snapshotAt } from './repo/working-tree.js';
 import { readCompleteJournal } from './store/read-journal.js';
 
@@ -40,6 +40,8 @@ function inFolder<Arguments extends [options?: object], Result>(
     { listener, ...settings }: CallSettings = {},
   ): Promise<Result> {
     const surroundings = { ...settings, listener: { ...SILENT, ...listener } };
+    // A caller in a hook passes git's variables on with the rest, but only `folder` says which repository is meant.
+    if (settings.env) surroundings.env = forAnyWorktree(settings.env);
     return withRepository(
       folder,
       (repo) => operation(repo, ...([options] as unknown as Arguments)),

@@ -62,6 +62,17 @@ describe('settled months', {
     }
   },
 
+  'hide no event that is copied in with the times of its folders'(sandbox) {
+    const repo = withSettledMonth(sandbox);
+    for (const month of ['2020-01', '2026-05']) {
+      settle(repo);
+      repo.event(month, { path: `.handoff/events/${month}/copied.jsonl` });
+      repo.run('touch', ['-t', '202001010000', '.handoff/events', `.handoff/events/${month}`]);
+      assert.match(commitCode(repo), /not staged.*copied\.jsonl/);
+      repo.commit();
+    }
+  },
+
   'are looked at again when the index loses one of their files'(sandbox) {
     const repo = withSettledMonth(sandbox);
     repo.git('rm', '-q', '--cached', `${OLD}/old.jsonl`);

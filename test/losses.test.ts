@@ -53,6 +53,26 @@ describe('work left behind', {
     repo.assertSettled();
   },
 
+  'commit -a takes them whatever git is told about pathspecs'(sandbox) {
+    const repo = sandbox.installed();
+    for (const kind of ['glob', 'literal', 'noglob']) {
+      repo.event(kind);
+      repo.append('app.txt', 'more\n');
+      repo.git(`--${kind}-pathspecs`, 'commit', '-qam', 'code');
+      repo.assertClean();
+    }
+  },
+
+  'commit -a at a stop of a rebase only names them, since an abort would delete them'(sandbox) {
+    const repo = sandbox.installed();
+    repo.with({ GIT_SEQUENCE_EDITOR: 'echo break >>' }).git('rebase', '-i', 'HEAD');
+    repo.event('precious');
+    repo.append('app.txt', 'more\n');
+    repo.tryGit('commit', '-qam', 'code').exits(0, /not staged.*precious/);
+    repo.git('rebase', '--abort');
+    assert.equal(repo.ids(), 'first precious');
+  },
+
   'any other commit names new and appended events, and takes none'(sandbox) {
     const repo = sandbox.installed();
     repo.event('deep', { path: '.handoff/events/a/b/deep.jsonl' });
@@ -130,6 +150,46 @@ describe("an aborted commit's line", {
     repo.record('after');
     assert.deepEqual(repo.outcomes().slice(1), []);
     repo.assertClean();
+  },
+
+  'is taken back in another worktree, to which the stash has brought it'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.commit();
+    tick(repo, 'c', 1);
+    repo.tryGit('commit', '-am', '').fails();
+    repo.sh('git stash -q; git worktree add -q ../side; cd ../side; git stash pop -q');
+    const side = repo.in('../side');
+    untick(side, 'c', 1);
+    side.record('after');
+    assert.deepEqual(side.outcomes().slice(1), []);
+    side.assertClean();
+  },
+
+  'is no part of what `history` tells once its tick is gone'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    assert.match(repo.cli('history'), /task 1\.1 done/);
+    untick(repo, 'c', 1);
+    assert.doesNotMatch(repo.cli('history'), /task 1\.1 done/);
+  },
+
+  'gives way to one that the agent writes afterwards'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    repo.cli('log', 'openspec-apply-change', 'task 1.1 done: in my words');
+    repo.commit();
+    assert.deepEqual(repo.outcomes().slice(1), ['task 1.1 done: in my words']);
+    repo.assertClean();
+  },
+
+  'is named if a commit at a stop of a rebase takes it without its tick'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    repo.git('reset', '--hard');
+    repo.record('last');
+    repo.with({ GIT_SEQUENCE_EDITOR: 'echo break >>' }).git('rebase', '-i', 'HEAD');
+    tick(repo, 'c', 1);
+    repo.tryCommit('').fails();
+    untick(repo, 'c', 1);
+    repo.commit('wip', '--no-verify').exits(0, /without its transition.*task 1\.1 done/);
   },
 
   'is named if a commit that skips pre-commit takes it without its tick'(sandbox) {
@@ -250,7 +310,27 @@ describe('names of event files', {
   },
 });
 
+describe('a damaged ref', {
+  'is not taken for a branch that is gone'(sandbox) {
+    const repo = sandbox.installed();
+    repo.record('theirs', { git: { branch: 'topic' } });
+    repo.write('.git/refs/heads/topic', '');
+    repo.tryCli('close', '--gone', '--agent', 'a').exits(2, /refs\/heads\/topic/);
+    assert.equal(repo.status().blockers.length, 2);
+  },
+});
+
 describe('what a push sends', {
+  'a remote whose name begins with that of another has published nothing there'(sandbox) {
+    const repo = sandbox.publish();
+    repo.git('init', '-q', '--bare', '../old.git');
+    // Newer versions of git refuse to add such a remote, but work with one.
+    repo.git('config', 'remote.origin/old.url', '../old.git');
+    repo.git('config', 'remote.origin/old.fetch', '+refs/heads/*:refs/remotes/origin/old/*');
+    repo.withoutHooks.record('leak', { details: TOKEN });
+    repo.withoutHooks.git('push', 'origin/old', 'main');
+    repo.tryGit('push', 'origin', 'main').fails(/leak\.jsonl:1/);
+  },
   'a secret at the tip goes to no place that our remotes do not fetch from'(sandbox) {
     const repo = sandbox.publish();
     repo.git('branch', 'clean');
@@ -478,6 +558,12 @@ describe('failures', {
     };
     append('link').exits(0);
     append('typo').fails(/typo is no folder/);
+    const withEnv = `require("${PROJECT}").status("link", {}, { env: process.env }).then((it) => console.log(it.context))`;
+    theirs.switch('--create', 'elsewhere');
+    theirs
+      .with({ GIT_DIR: theirs.path('.git') })
+      .run('node', ['-e', withEnv])
+      .exits(0, /^main$/m);
     assert.deepEqual(
       [ours.status().events, theirs.status().events, theirs.has('typo')],
       [2, 1, false],
@@ -498,6 +584,15 @@ describe('failures', {
     );
     validateWith({ $ref: '#' }).exits(1, /schema\.json:1: .*without end/);
     validateWith({ if: { required: ['id'] }, then: { $ref: '#' } }).exits(1, /without end/);
+
+    const words = {
+      properties: { summary: { pattern: '^(\\w+ ?)+$' }, type: { pattern: '^(t|b.)+' } },
+    };
+    validateWith(words).exits(0);
+    repo.tryAdd('todo', 'no!').exits(2, /summary must match/);
+    repo.tryAdd('plan', 'yes').exits(2, /type must match/);
+    const sentence = 'The migration of the customer database has finished without errors.';
+    repo.tryAdd('todo', sentence).exits(2, /schema\.json: the pattern .* takes too long/);
   },
 });
 

@@ -4,7 +4,7 @@ import { contextOf } from '../journal/event.js';
 import { shallowCommits } from '../repo/commits.js';
 import { configValues } from '../repo/config.js';
 import { formerBranchNames } from '../repo/head.js';
-import { commitOf } from '../repo/refs.js';
+import { commitOf, refuseBrokenRefs } from '../repo/refs.js';
 import { remoteNames } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { worktreesOf } from '../repo/worktrees.js';
@@ -16,6 +16,7 @@ async function refusePartialView(repo: Repository): Promise<void> {
   const cannotTell = 'cannot tell which branches are gone';
   if (shallowCommits(repo).size > 0)
     throw new Refusal(`a shallow clone ${cannotTell}; run this in a full clone`);
+  await refuseBrokenRefs(repo);
   for (const remote of await remoteNames(repo)) {
     const refspecs = await configValues(repo, `remote.${remote}.fetch`);
     if (refspecs.some((refspec) => /refs\/(?:heads\/)?\*:/.test(refspec))) continue;

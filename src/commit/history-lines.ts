@@ -3,8 +3,13 @@ import { subtract } from '../core/collections.js';
 import { HISTORY_FILE } from '../core/layout.js';
 import type { FileEdits } from '../core/overlay.js';
 import { withLines } from '../core/text.js';
-import { type Coverage, coverageOf } from '../history-log/coverage.js';
-import { addPending, pendingLines, retractLines } from '../history-log/pending-lines.js';
+import { coverageOf, type Evidence } from '../history-log/coverage.js';
+import {
+  addPending,
+  pendingLines,
+  retractLines,
+  unneededLines,
+} from '../history-log/pending-lines.js';
 import { appendToHistory, linesFor } from '../history-log/write.js';
 import { allLines, readLog } from '../history/log.js';
 import { indexSnapshot } from '../repo/git-index.js';
@@ -15,19 +20,17 @@ import { treeSnapshot } from '../repo/tree.js';
 import { isIgnored, workingSnapshot } from '../repo/working-tree.js';
 import type { PendingCommit } from './pending-commit.js';
 
-async function coverageFor(
+async function evidenceFor(
   repo: Repository,
-  { head, index, working, occurrences }: PendingCommit,
-): Promise<Coverage & { unstagedLines: string[] }> {
-  if (occurrences.length === 0) return { unlogged: [], coveringLines: [], unstagedLines: [] };
+  { head, index, working }: PendingCommit,
+): Promise<Evidence & { unstagedLines: string[] }> {
   const stagedLines = allLines(await readLog(index));
   const unstagedLines = subtract(allLines(await readLog(working)), stagedLines);
   const linesHere = [...stagedLines, ...unstagedLines];
   // At a stop of a rebase, the line may be in a commit that is still to be replayed.
   const [rebasedTip] = rebaseState(repo, 'orig-head');
   const linesToCome = subtract(allLines(await readLog(treeSnapshot(repo, rebasedTip))), linesHere);
-  const evidence = { lines: [...linesHere, ...linesToCome], before: head, after: index };
-  return { unstagedLines, ...(await coverageOf(repo, occurrences, evidence)) };
+  return { lines: [...linesHere, ...linesToCome], before: head, after: index, unstagedLines };
 }
 
 /** The lines that the commit's transitions need: new ones, and those that are written but not staged. */
@@ -35,22 +38,22 @@ export async function linesOwed(
   repo: AppendingRepository,
   commit: PendingCommit,
 ): Promise<{ fresh: string[]; unstaged: string[] }> {
-  const { unlogged, coveringLines, unstagedLines } = await coverageFor(repo, commit);
+  if (commit.occurrences.length === 0) return { fresh: [], unstaged: [] };
+  const evidence = await evidenceFor(repo, commit);
+  const { unlogged, coveringLines } = await coverageOf(repo, commit.occurrences, evidence);
   const fresh = await linesFor(unlogged, commit.journal.options, repo.now);
   if (fresh.length > 0) await addPending(repo, fresh);
   const covering = new Set(coveringLines);
-  return { fresh, unstaged: unstagedLines.filter((line) => covering.has(line)) };
+  return { fresh, unstaged: evidence.unstagedLines.filter((line) => covering.has(line)) };
 }
 
-/** The commit without the lines that an aborted one left and that this one has no transition for. */
+/** The commit without the lines that an aborted one left and that this one does not need. */
 export async function withoutAbandonedLines(
   repo: LockedRepository,
   commit: PendingCommit,
 ): Promise<PendingCommit> {
-  const pending = pendingLines(repo);
-  if (pending.length === 0) return commit;
-  const { coveringLines } = await coverageFor(repo, commit);
-  const abandoned = subtract(pending, coveringLines);
+  if (pendingLines(repo).length === 0) return commit;
+  const abandoned = await unneededLines(repo, commit.occurrences, await evidenceFor(repo, commit));
   if (abandoned.length === 0) return commit;
   await retractLines(repo, commit, abandoned);
   return { ...commit, index: await indexSnapshot(repo), working: await workingSnapshot(repo) };

@@ -5,7 +5,7 @@ import {
   forgetPending,
   pendingLines,
   retractLines,
-  unfoundedLines,
+  unneededLines,
 } from '../history-log/pending-lines.js';
 import { allLines, readLog } from '../history/log.js';
 import { indexSnapshot } from '../repo/git-index.js';
@@ -23,7 +23,8 @@ export async function settlePendingLines(repo: Repository, ofNamedPaths: boolean
   const head = treeSnapshot(repo, 'HEAD');
   const working = await workingSnapshot(repo);
   const occurrences = await occurrencesBetween(repo, parent, head, before);
-  const unfounded = await unfoundedLines(repo, occurrences, { before, after: head, working });
+  const lines = allLines(await readLog(working));
+  const unfounded = await unneededLines(repo, occurrences, { lines, before, after: head });
   const committed = allLines(await readLog(head));
 
   // The commit is made, and a hook rewrites none.
@@ -36,7 +37,7 @@ export async function settlePendingLines(repo: Repository, ofNamedPaths: boolean
   await forgetPending(repo, [...subtract(pending, unfounded), ...intersect(unfounded, committed)]);
 
   // pre-commit has taken these out of the working copy, but not out of the real index.
-  const retracted = subtract(pendingLines(repo), allLines(await readLog(working)));
+  const retracted = subtract(pendingLines(repo), lines);
   if (!ofNamedPaths || retracted.length === 0) return;
   const index = await indexSnapshot(repo);
   await withWriteLock(repo, (locked) => retractLines(locked, { head, index, working }, retracted));

@@ -68,7 +68,7 @@ export const STATE_FILES = {
   approvedIndex: 'handoff-hooks-approved-index',
   /** The old months in which pre-commit need not look for events that are left behind. */
   settled: 'handoff-hooks-settled',
-  settling: 'handoff-hooks-settled.new',
+  settledConfirmation: 'handoff-hooks-settled-confirmed',
   /** The history lines that pre-commit wrote and no commit has taken yet. */
   pending: 'handoff-hooks-pending',
   /** Those of them that pre-commit could not reach: in a stash, or in the real index during a commit of named paths. */

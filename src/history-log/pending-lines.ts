@@ -6,6 +6,7 @@ import { HISTORY_FILE } from '../core/layout.js';
 import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { joinRawLines, lineEndingOf, rawLinesOf, rawLineText, withLines } from '../core/text.js';
+import { linesAddedBetween } from '../history/growth.js';
 import { linesOf, parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
 import { readPlainFile, replaceFile } from '../repo/files.js';
@@ -14,11 +15,15 @@ import { rewriteLines } from '../repo/line-files.js';
 import type { LockedRepository } from '../repo/lock.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
-import { coverageOf } from './coverage.js';
-import type { Occurrence } from './occurrences.js';
+import { treeSnapshot } from '../repo/tree.js';
+import { siblingGitFolders } from '../repo/worktrees.js';
+import { coverageOf, type Evidence } from './coverage.js';
+import { type Occurrence, occurrencesBetween } from './occurrences.js';
 
-function readNote(repo: Repository, name: string): string[] {
-  const stored = linesOf(readPlainFile(repo.gitFolders.own, name));
+const NOTES = [STATE_FILES.pending, STATE_FILES.outOfReach];
+
+function readNote(repo: Repository, name: string, gitFolder = repo.gitFolders.own): string[] {
+  const stored = linesOf(readPlainFile(gitFolder, name));
   // Version 0.1 began the file with a commit's id, and never emptied it.
   return stored.every(parseLine) ? stored : [];
 }
@@ -30,7 +35,7 @@ async function writeNote(repo: Repository, name: string, lines: readonly string[
 
 /** The lines that pre-commit wrote for a commit that was not made. */
 export function pendingLines(repo: Repository): string[] {
-  return [...readNote(repo, STATE_FILES.pending), ...readNote(repo, STATE_FILES.outOfReach)];
+  return repo.inGit ? NOTES.flatMap((name) => readNote(repo, name)) : [];
 }
 
 export async function addPending(repo: Repository, lines: readonly string[]): Promise<void> {
@@ -38,21 +43,44 @@ export async function addPending(repo: Repository, lines: readonly string[]): Pr
 }
 
 export async function forgetPending(repo: Repository, lines: readonly string[]): Promise<void> {
-  for (const name of [STATE_FILES.pending, STATE_FILES.outOfReach])
-    await writeNote(repo, name, subtract(readNote(repo, name), lines));
+  for (const name of NOTES) await writeNote(repo, name, subtract(readNote(repo, name), lines));
 }
 
-/** The pending lines that stand for none of the transitions from `before` to `after`. */
-export async function unfoundedLines(
+/** All worktrees share the stash, so a line that was left in one may turn up staged in another. */
+export async function adoptPendingLines(
+  repo: Repository,
+  head: Snapshot,
+  index: Snapshot,
+): Promise<void> {
+  const ofSiblings = siblingGitFolders(repo).flatMap((folder) =>
+    NOTES.flatMap((name) => readNote(repo, name, folder)),
+  );
+  if (ofSiblings.length === 0) return;
+  const staged = subtract(await linesAddedBetween(head, index), pendingLines(repo));
+  await addPending(repo, intersect(staged, ofSiblings));
+}
+
+/** The pending lines that no occurrence needs: its tick is gone, or an agent has since logged it in its own words. */
+export async function unneededLines(
   repo: Repository,
   occurrences: readonly Occurrence[],
-  { before, after, working }: Record<'before' | 'after' | 'working', Snapshot>,
+  evidence: Evidence,
 ): Promise<string[]> {
   const pending = pendingLines(repo);
   if (pending.length === 0) return [];
+  const withoutPending = { ...evidence, lines: subtract(evidence.lines, pending) };
+  const unlogged = new Set((await coverageOf(repo, occurrences, withoutPending)).unlogged);
+  const inNeed = occurrences.filter(({ transition }) => unlogged.has(transition));
+  return subtract(pending, (await coverageOf(repo, inNeed, evidence)).coveringLines);
+}
+
+/** The same for the working tree, whether its changes are staged or not. */
+export async function unneededWorkingLines(repo: Repository, working: Snapshot): Promise<string[]> {
+  if (pendingLines(repo).length === 0) return [];
+  const head = treeSnapshot(repo, 'HEAD');
+  const occurrences = await occurrencesBetween(repo, await commitOf(repo, 'HEAD'), working, head);
   const lines = allLines(await readLog(working));
-  const { coveringLines } = await coverageOf(repo, occurrences, { lines, before, after });
-  return subtract(pending, coveringLines);
+  return unneededLines(repo, occurrences, { lines, before: head, after: working });
 }
 
 /** Of `lines`, those that each history file of `snapshot` has and `head` lacks. */

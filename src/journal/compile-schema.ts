@@ -3,6 +3,7 @@ import { Ajv, type ValidateFunction } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
+import type { Pattern } from './guarded-pattern.js';
 
 /** A keyword of another draft would be passed over in silence, so an unknown draft is refused. */
 function dialectOf(uri: unknown): typeof Ajv | typeof Ajv2019 | typeof Ajv2020 {
@@ -14,7 +15,11 @@ function dialectOf(uri: unknown): typeof Ajv | typeof Ajv2019 | typeof Ajv2020 {
   throw new Error('$schema must name draft 6, 7, 2019-09 or 2020-12');
 }
 
-export function compileSchema(schema: unknown): ValidateFunction {
+/** `patternOf` comes from the main bundle, which would not know this one's error classes. */
+export function compileSchema(
+  schema: unknown,
+  patternOf: (source: string, flags: string) => Pattern,
+): ValidateFunction {
   if (typeof schema !== 'object' || schema === null || Array.isArray(schema))
     throw new Error('it must be an object');
   // An asynchronous validator would answer with a promise, which passes for "valid".
@@ -26,6 +31,7 @@ export function compileSchema(schema: unknown): ValidateFunction {
     validateSchema: false,
     meta: false,
     logger: false,
+    code: { regExp: Object.assign(patternOf, { code: 'patternOf' }) },
   });
   addFormats(ajv, { keywords: false });
   const validate = ajv.compile(rules);

@@ -6,11 +6,11 @@ import type { PendingCommit } from '../commit/pending-commit.js';
 import { renderForCommit } from '../commit/render.js';
 import { Refusal } from '../core/errors.js';
 import type { Finding } from '../core/findings.js';
-import { isEventFile } from '../core/layout.js';
+import { isEventFile, isHistoryFile } from '../core/layout.js';
 import type { FileEdits } from '../core/overlay.js';
 import { hasHandoffFolder } from '../core/snapshot.js';
 import { occurrencesBetween } from '../history-log/occurrences.js';
-import { pendingLines } from '../history-log/pending-lines.js';
+import { adoptPendingLines, pendingLines } from '../history-log/pending-lines.js';
 import { forgetApprovedIndex, noteApprovedIndex, stage } from '../repo/git-index.js';
 import { isOffTrunk } from '../repo/head.js';
 import { onlyToAppend, withWriteLock } from '../repo/lock.js';
@@ -84,6 +84,8 @@ export async function beforeCommit(repo: Repository, tree: string): Promise<Comm
   const mayWrite = errors.length === 0 && !repo.isReadOnly && (await hasHandoffFolder(index));
   if (!mayWrite) return { errors, isComplete: false };
 
+  const changesHistory = edits.some(({ path }) => isHistoryFile(path));
+  if (changesHistory && merged.length === 0) await adoptPendingLines(repo, head, index);
   const forgetting = forgetApprovedIndex(repo);
   const commit: PendingCommit = {
     head,

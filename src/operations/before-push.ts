@@ -12,6 +12,7 @@ import { errorMessage } from '../core/errors.js';
 import type { Verdict } from '../core/findings.js';
 import { hasHandoffFolder, ignoreUnreadable } from '../core/snapshot.js';
 import { branchOfRef, commitOf } from '../repo/refs.js';
+import { branchesOf } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { filesLeftBehind } from '../repo/left-behind.js';
@@ -73,8 +74,8 @@ async function pushedRefs(repo: Repository, updates: readonly RefUpdate[]): Prom
   return resolved.flat();
 }
 
-function publishedOn(remotes: readonly string[]): string[] {
-  return remotes.map((remote) => `--remotes=${remote}/*`);
+function publishedOn(repo: Repository, remotes: readonly string[]): string[] {
+  return remotes.flatMap((remote) => branchesOf(repo, remote));
 }
 
 /** The first is always checked, which also gives the warnings that the others would repeat. To a new place, all are. */
@@ -91,21 +92,25 @@ async function worthChecking(
     const isCodeOnly = await findCodeOnly(
       repo,
       some.map(({ tip }) => tip),
-      publishedOn(destination.remotes),
+      publishedOn(repo, destination.remotes),
     );
     kept.push(...some.filter(({ tip, remoteTip }) => !isCodeOnly(tip, remoteTip)));
   }
   return kept;
 }
 
-function rangeOf(remotes: readonly string[], { ref, tip, remoteTip }: PushedRef): CommitRange {
+function rangeOf(
+  repo: Repository,
+  remotes: readonly string[],
+  { ref, tip, remoteTip }: PushedRef,
+): CommitRange {
   const branch = branchOfRef(ref);
-  const published = publishedOn(remotes);
+  const published = publishedOn(repo, remotes);
   if (remoteTip) published.push(remoteTip);
   const otherBranches = remotes.flatMap((remote) => [
     `--exclude=${remote}/${branch}`,
     `--exclude=${remote}/HEAD`,
-    `--remotes=${remote}/*`,
+    ...branchesOf(repo, remote),
   ]);
   const replaces = branch && remoteTip ? { commit: remoteTip, otherBranches } : undefined;
   return { tip, published, replaces, isPush: true };
@@ -117,7 +122,7 @@ async function verdictOn(
   pushed: PushedRef,
 ): Promise<Verdict> {
   const [ofRange, atTip] = await Promise.all([
-    checkRange(repo, rangeOf(destination.remotes, pushed)),
+    checkRange(repo, rangeOf(repo, destination.remotes, pushed)),
     secretsForNewPlace(repo, destination, pushed),
   ]);
   const { errors, warnings } = await forgivingUpstream(repo, destination, pushed, ofRange);

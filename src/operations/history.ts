@@ -1,5 +1,7 @@
+import { subtract } from '../core/collections.js';
 import { UsageError } from '../core/errors.js';
 import { occurrencesIn } from '../history-log/occurrences.js';
+import { unneededWorkingLines } from '../history-log/pending-lines.js';
 import { linesFor, readHistoryFile } from '../history-log/write.js';
 import { parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
@@ -26,7 +28,8 @@ export interface HistoryRecord {
 async function loggedLines(repo: Repository): Promise<string[]> {
   const working = await workingSnapshot(repo);
   await readHistoryFile(working);
-  return allLines(await readLog(working));
+  // An aborted commit's line is in the file until the next commit, even if its tick is gone.
+  return subtract(allLines(await readLog(working)), await unneededWorkingLines(repo, working));
 }
 
 async function derivedLines(repo: Repository, range: string): Promise<string[]> {

@@ -4,8 +4,8 @@ import { HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
 import { plural } from '../core/text.js';
 import { refreshIfPossible, refuseHandWritten } from '../handoff-file/write.js';
-import { type Occurrence, occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
-import { retractLines, unfoundedLines } from '../history-log/pending-lines.js';
+import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
+import { retractLines, unneededWorkingLines } from '../history-log/pending-lines.js';
 import { foldFragments, logOccurrences, writeFragment } from '../history-log/write.js';
 import {
   type CondensedJournal,
@@ -50,19 +50,11 @@ export interface SyncResult {
 const OWN_PATHS = [HANDOFF_FOLDER, HANDOFF_FILE];
 
 /** An aborted commit may have left a line whose tick is gone again. */
-async function retractUnfounded(
-  repo: LockedRepository,
-  working: Snapshot,
-  uncommitted: readonly Occurrence[],
-): Promise<void> {
+async function retractUnneeded(repo: LockedRepository, working: Snapshot): Promise<void> {
+  const unneeded = await unneededWorkingLines(repo, working);
+  if (unneeded.length === 0) return;
   const head = treeSnapshot(repo, 'HEAD');
-  const unfounded = await unfoundedLines(repo, uncommitted, {
-    before: head,
-    after: working,
-    working,
-  });
-  if (unfounded.length > 0)
-    await retractLines(repo, { head, index: await indexSnapshot(repo), working }, unfounded);
+  await retractLines(repo, { head, index: await indexSnapshot(repo), working }, unneeded);
 }
 
 async function logSince(
@@ -74,7 +66,7 @@ async function logSince(
   const head = await commitOf(repo, 'HEAD');
   const committed = head && since ? await occurrencesIn(repo, [head, `^${since}`]) : [];
   const uncommitted = await occurrencesBetween(repo, head, working);
-  await retractUnfounded(repo, working, uncommitted);
+  await retractUnneeded(repo, working);
   const before = treeSnapshot(repo, since ?? head);
   const logged = await logOccurrences(
     repo,

@@ -1,7 +1,19 @@
 // Git's configuration and attributes, as git itself sees them here.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { HANDOFF_FOLDER } from '../core/layout.js';
 import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
+
+/** The repository's own config file, for what is not worth starting git. */
+export function ownConfigText(repo: Repository): string {
+  return readFileSync(join(repo.gitFolders.common, 'config'), 'utf8');
+}
+
+/** The remotes as `git remote add` and `git clone` write them. */
+export function remotesIn(configText: string): string[] {
+  return configText.match(/(?<=^\[remote ").+(?="\])/gm) ?? [];
+}
 
 export function configValue(
   repo: Repository,

@@ -1,9 +1,9 @@
 // Where this worktree stands, and which operation git has under way in it.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GitPosition } from '../journal/event.js';
 import { mergeBases } from './commits.js';
-import { configKeys } from './config.js';
+import { configKeys, ownConfigText, remotesIn } from './config.js';
 import { readPlainFile } from './files.js';
 import { recordsOf } from './git.js';
 import { worktreeName } from './locate.js';
@@ -79,9 +79,9 @@ export async function isPositionShared(repo: Repository): Promise<boolean> {
   if (!repo.inGit) return false;
   if (existsSync(join(repo.gitFolders.common, 'logs/refs/stash'))) return true;
   // Starting git would add a fifth to the time of `add`, so the two usual cases are read from the file.
-  const config = readFileSync(join(repo.gitFolders.common, 'config'), 'utf8');
+  const config = ownConfigText(repo);
   if (!/remote|include/i.test(config)) return false;
-  if (config.includes('\n[remote "')) return true;
+  if (remotesIn(config).length > 0) return true;
   return (await configKeys(repo, '^remote\\..*\\.url$')).length > 0;
 }
 

@@ -58,13 +58,17 @@ export async function listRefs(
   repo: Repository,
   patterns: readonly string[] = ['refs/heads', 'refs/remotes'],
 ): Promise<Ref[]> {
-  const lines = recordsOf(
-    await repo.git(['for-each-ref', '--format=%(objectname) %(refname) %(symref)', ...patterns]),
-  );
+  const listing = ['for-each-ref', '--format=%(objectname) %(refname) %(symref)', ...patterns];
+  const lines = recordsOf(await repo.git(listing));
   return lines.map((line) => {
     const [commit = '', name = '', pointsTo] = line.split(' ');
     return { name, commit, pointsTo: pointsTo || undefined };
   });
+}
+
+/** `listRefs` passes over a ref that is damaged, as by a crash, and its branch would then seem to be gone. */
+export async function refuseBrokenRefs(repo: Repository): Promise<void> {
+  await repo.askGit(['show-ref', '--quiet']);
 }
 
 /** The commits of the local branch of that name and of its remote-tracking branches. */

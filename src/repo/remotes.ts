@@ -1,4 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
+import { ownConfigText, remotesIn } from './config.js';
 import { recordsOf } from './git.js';
 import { listRefs, WALK_REFLOG } from './refs.js';
 import type { Repository } from './repository.js';
@@ -71,6 +72,12 @@ export async function remotesFollowed(
     if (!lastMove.startsWith('update by push')) followed.push(remote);
   }
   return followed;
+}
+
+/** The `git log` arguments that name a remote's branches, and not those of a remote such as `origin/old` as well. */
+export function branchesOf(repo: Repository, remote: string): string[] {
+  const nested = remotesIn(ownConfigText(repo)).filter((name) => name.startsWith(`${remote}/`));
+  return [...nested.map((name) => `--exclude=${name}/*`), `--remotes=${remote}/*`];
 }
 
 export async function remoteNames(repo: Repository): Promise<string[]> {

@@ -19,6 +19,12 @@ export function linkedGitFolders(repo: Repository): string[] {
   return unlessMissing(() => readdirSync(folder))?.map((name) => join(folder, name)) ?? [];
 }
 
+/** The git directories of the other worktrees. */
+export function siblingGitFolders(repo: Repository): string[] {
+  const { own, common } = repo.gitFolders;
+  return [common, ...linkedGitFolders(repo)].filter((folder) => folder !== own);
+}
+
 /** The top of the linked worktree that has this git directory. */
 function rootOf(gitFolder: string): string {
   const dotGit = readPlainFile(gitFolder, 'gitdir')?.toString().trimEnd() ?? '';
