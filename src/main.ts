@@ -50,6 +50,7 @@ const GIT_HOOKS: Record<`hook-${HookName}`, () => Promise<{ default: EntryPoint 
 /** What the shell scripts in hooks/ and merge-driver/ call. Not for users. */
 const ENTRY_POINTS: Lazy<EntryPoint> = new Map([
   ...Object.entries(GIT_HOOKS),
+  ['hook-rejoin-lefthook', () => import('./hooks/rejoin-lefthook.js')],
   ['hook-agent', () => import('./hooks/agent.js')],
   ['merge-handoff', () => import('./drivers/handoff.js')],
   ['merge-handoff-events', () => import('./drivers/events.js')],

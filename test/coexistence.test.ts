@@ -104,6 +104,25 @@ const withLfs = (order) =>
 
 describe('other hooks', {
   ...Object.fromEntries(managerTests),
+  'lefthook, installed again from another worktree': needing(['lefthook'], (sandbox) => {
+    const repo = sandbox.publish(sandbox.bare());
+    MANAGERS.lefthook(repo);
+    repo.git('worktree', 'add', '--quiet', '../older');
+    repo.cli('install');
+    repo.commit();
+    repo.git('worktree', 'add', '--quiet', '../newer');
+    MANAGERS.lefthook(repo.in('../older'));
+    assertBothRun(sandbox, repo);
+
+    const newer = repo.in('../newer');
+    MANAGERS.lefthook(newer);
+    newer.commit('code', '--allow-empty');
+    assertBothRun(sandbox, repo);
+    MANAGERS.lefthook(newer);
+    assertBothRun(sandbox, repo);
+    repo.cli('uninstall');
+    newer.assertClean();
+  }),
   'git-lfs, installed before us': withLfs('before'),
   'git-lfs, installed after us': withLfs('after'),
 

@@ -121,6 +121,7 @@ describe('the history', {
     step(repo, () => repo.write(tasksOf('c'), texts.map((text) => `- [ ] ${text}\n`).join('')));
     const ownWords = ['task done: docs written (change "c")', 'task done: shipped'];
     for (const outcome of ownWords) agentWrites(repo, 'openspec-apply-change', outcome);
+    repo.commit();
     for (const index of [1, 0, 2]) step(repo, () => mark(texts[index], 'x'));
     const derived = (index) => `task done: ${texts[index]} (change "c")`;
     assert.deepEqual(repo.outcomes().slice(1), [...ownWords, derived(1)]);
@@ -156,6 +157,65 @@ describe('the history', {
     repo.withoutHooks.commit();
     repo.cli('sync');
     assert.equal(repo.outcomes().at(-1), 'task done: Ship (change "e")');
+  },
+
+  'a line that came with one tick is not spent again on a task that it fits better'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write(tasksOf('c'), '- [ ] Set up CI\n- [ ] Add the CSV export endpoint\n- [ ] Tests\n');
+    step(repo, () => repo.write(tasksOf('d'), '- [ ] Run the linter\n'));
+    const finish = (change, text, ownWords) => {
+      repo.replace(tasksOf(change), `[ ] ${text}`, `[x] ${text}`);
+      if (ownWords) agentWrites(repo, 'openspec-apply-change', ownWords);
+      repo.commit();
+      return ownWords ?? `task done: ${text} (change "${change}")`;
+    };
+    const expected = [
+      finish('c', 'Set up CI', 'task done: the workflow will run the linter'),
+      finish('d', 'Run the linter'),
+      finish('c', 'Add the CSV export endpoint', 'task done: CSV export endpoint (no tests yet)'),
+      finish('c', 'Tests'),
+    ];
+    assert.match(repo.cli('sync'), /in sync/);
+    assert.deepEqual(repo.outcomes().slice(2), expected);
+  },
+
+  'a line that has stood for a tick still does after a squash, a pick and a revert'(sandbox) {
+    const ways = {
+      squash: 'git merge --squash topic; git commit -m squashed; git merge topic -m merged',
+      pick: 'git commit --allow-empty -m other; git cherry-pick topic; git merge topic -m merged',
+      revert: 'git merge topic; git revert --no-edit HEAD',
+    };
+    for (const [name, script] of Object.entries(ways)) {
+      const repo = sandbox.installed(name);
+      step(repo, () => repo.write(tasksOf('c'), '- [ ] Parse flags\n- [ ] Write docs\n'));
+      repo.switch('--create', 'topic');
+      agentWrites(repo, 'openspec-apply-change', 'task done: options handled');
+      step(repo, () => repo.replace(tasksOf('c'), '[ ]', '[x]'));
+      repo.switch('main');
+      repo.sh(script);
+      assert.match(repo.cli('sync'), /in sync/, name);
+      repo.assertClean();
+    }
+  },
+
+  'a line that is written ahead waits for its tick through a renaming of the change'(sandbox) {
+    const repo = proposed(sandbox);
+    const ownWords = ['task 1.1 done: first (change "c")', 'task 1.2 done: second'];
+    let name = 'c';
+    for (const [index, words] of ownWords.entries()) {
+      agentWrites(repo, 'openspec-apply-change', words);
+      repo.commit();
+      step(repo, () => repo.sh(`cd openspec/changes; git mv ${name} renamed-${index}`));
+      name = `renamed-${index}`;
+      step(repo, () => tick(repo, name, index + 1));
+    }
+    assert.deepEqual(repo.outcomes().slice(1), ownWords);
+    step(repo, () => untick(repo, name, 1));
+    step(repo, () => tick(repo, name, 1));
+    assert.deepEqual(repo.outcomes().slice(1), [
+      ...ownWords,
+      `task 1.1 done: step 1 of c (change "${name}")`,
+    ]);
   },
 
   'a line in other words is not taken by a later task that shares a word, in any change'(sandbox) {

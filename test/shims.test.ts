@@ -111,6 +111,28 @@ describe('shims', {
     assert.equal(repo.read(PRE_COMMIT), script);
   },
 
+  'a script that reads itself by line number is kept whole'(sandbox) {
+    const repo = sandbox.bare();
+    repo.write(PRE_COMMIT, `#!/bin/sh\ntail -n +4 "$0" | node\nexit\nconsole.log('ran');\n`, 0o755);
+    repo.cli('install');
+    assert.equal(repo.record('one').output, 'ran\n');
+  },
+
+  'a hook that only looks for *.orig files is not taken to call pre-commit.orig'(sandbox) {
+    const repo = sandbox.installed();
+    repo.sh(`mv ${PRE_COMMIT} ${PRE_COMMIT}.orig`);
+    repo.write(PRE_COMMIT, '#!/bin/sh\n! git ls-files "*.orig" | grep "\\.orig$"\n', 0o755);
+    repo.tryCli('doctor').exits(1, /the pre-commit hook/);
+  },
+
+  'core.hooksPath=.git/hooks is explained in a linked worktree, which has no such folder'(sandbox) {
+    const repo = sandbox.installed();
+    repo.git('config', 'core.hooksPath', '.git/hooks');
+    repo.git('worktree', 'add', '--quiet', '../side');
+    const diagnosis = repo.in('../side').tryCli('doctor');
+    diagnosis.exits(GIT_RUNS_CONFIG_HOOKS ? 0 : 1, /no folder in this worktree/);
+  },
+
   'one script behind several hook names runs under each'(sandbox) {
     const repo = sandbox.bare();
     repo.write(PRE_COMMIT, `#!/bin/sh\n${logAs('"${0##*/}"')}\n`, 0o755);

@@ -54,6 +54,28 @@ describe('transitions', {
       assert.deepEqual(await tasksDone(before, after), [], after);
   },
 
+  async 'a tick of a task with no label is not taken for the rewording of a done one'() {
+    const cases = [
+      [
+        '- [ ] Write docs\n- [x] Parse flags',
+        '- [x] Write the docs\n- [x] Parse the flags',
+        ['Write the docs'],
+      ],
+      [
+        '- [x] Parse flags\n- [ ] Write docs',
+        '- [x] Write docs for the CLI',
+        ['Write docs for the CLI'],
+      ],
+      ['- [x] Parse flags\n- [ ] Ship', '- [ ] Ship\n- [x] Write docs', ['Write docs']],
+      ['- [ ] Ship\n- [x] Parse flags', '- [ ] Plan\n- [ ] Ship\n- [x] Read the options', []],
+    ];
+    for (const [before, after, texts] of cases)
+      assert.deepEqual(
+        await tasksDone(before, after),
+        texts.map((text) => `task done: ${text}`),
+      );
+  },
+
   async 'a tick shows through renumbering and rewording, and so does a task that arrives done'() {
     assert.deepEqual(await tasksDone('- [x] 1 a\n- [ ] 2 b\n', '- [x] 1 b\n- [x] 2 a\n'), [
       'task 1 done: b',

@@ -4,9 +4,9 @@ import type { Snapshot } from '../core/snapshot.js';
 import { splitByAge } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
-import { acceptIfEnough, acceptOwnWords } from '../history/own-words.js';
+import { acceptCompanions, acceptOwnWords } from '../history/own-words.js';
 import { StatementPool } from '../history/statement-pool.js';
-import type { Statement } from '../history/statements.js';
+import { type Statement, statementsOf } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
 import type { Repository } from '../repo/repository.js';
 import { Ledger } from './ledger.js';
@@ -57,35 +57,28 @@ function spareAmong(statements: readonly Statement[], matches: readonly Match[])
   return statements.filter((statement) => !taken.has(statement));
 }
 
-/** The commit that brought each line, of those commits that tick a task with no label. */
-async function commitsByLine(
-  ticks: readonly Match[],
-  past: Past,
-): Promise<Map<string, Occurrence['commit']>> {
-  const commits = new Map<string, Occurrence['commit']>();
-  const onePerCommit = new Map(ticks.map(({ occurrence }) => [occurrence.commit, occurrence]));
-  for (const [commit, occurrence] of onePerCommit) {
-    for (const line of await past.linesAddedWith(occurrence)) commits.set(line, commit);
-  }
-  return commits;
-}
-
-/** A line that describes no task can only be about a tick that it came with. */
-async function matchVagueStatements(
+/**
+ * A line that describes no task can only be about a tick that it came with. That holds too where the
+ * line is older by now, as after a squash, or gone, as after a revert: see `wasLoggedInCommit`.
+ */
+async function matchCompanions(
   matches: readonly Match[],
   statements: readonly Statement[],
   past: Past,
 ): Promise<void> {
-  const vague = statements.filter(({ isUnlabelledTask }) => isUnlabelledTask);
   const ticks = matches.filter(({ need }) => need.unlabelled);
-  if (vague.length === 0 || !ticks.some(isOpen)) return;
-  const commits = await commitsByLine(ticks, past);
-  const openByCommit = groupBy(ticks.filter(isOpen), ({ occurrence }) => occurrence.commit);
-  for (const [commit, together] of openByCommit) {
-    const own = vague.filter(({ line }) => (commits.get(line) ?? commit) === commit);
-    const spare = spareAmong(own, ticks);
-    acceptIfEnough(openNeeds(together), spare);
-    fillFrom(new StatementPool(spare), together);
+  if (!ticks.some(isOpen)) return;
+  const byLine = groupBy(statements, ({ line }) => line);
+  const uncommitted = new Set(spareAmong(statements, matches));
+  // Those with no commit come last.
+  for (const together of groupBy(ticks, ({ occurrence }) => occurrence.commit).values()) {
+    const { occurrence } = together[0] as Match;
+    const lines = await past.linesAddedWith(occurrence);
+    const brought = lines.flatMap((line) => byLine.get(line) ?? statementsOf(line));
+    const companions = occurrence.commit ? spareAmong(brought, together) : [...uncommitted];
+    acceptCompanions(openNeeds(together), companions);
+    fillFrom(new StatementPool(companions.filter((each) => uncommitted.has(each))), together);
+    for (const statement of brought) uncommitted.delete(statement);
   }
 }
 
@@ -105,7 +98,7 @@ async function matchNewStatements(
   const others = spare.filter((statement) => !describing.has(statement));
   fillFrom(new StatementPool(others), matches);
   fillFrom(new StatementPool(spareAmong(others, matches), 'loose'), matches);
-  await matchVagueStatements(matches, spareAmong(others, matches), past);
+  await matchCompanions(matches, statements, past);
 }
 
 /** Looks among all lines for the open matches, and tells the outcome of each match. */

@@ -11,6 +11,9 @@ import type { Occurrence } from './occurrences.js';
 import type { Past, Proposal } from './past.js';
 import type { Subjects } from './subjects.js';
 
+/** In lines. */
+const LATELY = 50;
+
 function namesNoChange({ change }: Statement): boolean {
   return change === undefined;
 }
@@ -84,7 +87,10 @@ export class Ledger {
   async findUnused(occurrence: Occurrence, need: Need): Promise<Statement | undefined> {
     const alike = this.available(this.byKey, occurrence, need);
     const named = await this.findNamed(occurrence, need, alike);
-    return named ?? this.findUnnamed(occurrence, need, alike);
+    const found = named ?? (await this.findUnnamed(occurrence, need, alike));
+    const isInOtherWords = found && need.unlabelled && found.key !== need.own.key;
+    if (isInOtherWords && (await this.cameWithAnotherTick(found, occurrence))) return undefined;
+    return found;
   }
 
   /** A line that its own commit brought and a later one removed, as a revert does, is not written again. */
@@ -95,6 +101,16 @@ export class Ledger {
       return new StatementPool(lines.flatMap(statementsOf));
     });
     return brought.take(need) !== undefined;
+  }
+
+  /** `task done: it runs the tests`, committed with the tick of `Set up CI`, is spent, however well it fits `Run the tests`. */
+  private async cameWithAnotherTick({ line }: Statement, occurrence: Occurrence): Promise<boolean> {
+    const proposal = await this.proposalOf(occurrence);
+    const earlier = proposal ? await this.occurrencesSince(proposal, occurrence) : [];
+    for (const tick of earlier.filter(({ transition }) => needOf(transition).unlabelled)) {
+      if ((await this.past.linesAddedWith(tick)).includes(line)) return true;
+    }
+    return false;
   }
 
   /** Among the lines that name the transition's change, if it has one. */
@@ -134,24 +150,52 @@ export class Ledger {
     need: Need,
     alike: readonly Statement[],
   ): Promise<Statement | undefined> {
-    const { transition, parent } = occurrence;
-    if (!parent || transition.tag !== 'openspec-apply-change') return undefined;
-    if (!alike.some(namesNoChange) && !this.lines.mayHaveBareTaskLine()) return undefined;
-    const proposal = await this.past.proposalOf(transition.package, transition.change, parent);
+    if (occurrence.transition.tag !== 'openspec-apply-change') return undefined;
+    const mayBeBare = alike.some(namesNoChange) || this.lines.mayHaveBareTaskLine();
+    if (!mayBeBare && !(await this.mayHaveFormerName(need))) return undefined;
+    const proposal = await this.proposalOf(occurrence);
     if (!proposal) return undefined;
     const recent = [
       ...this.available(await this.writtenSince(proposal), occurrence, need),
       ...this.available(this.promised, occurrence, need),
     ];
     if (!recent.some(namesNoChange)) return undefined;
-    const packages = [...new Set([transition.package, ...(await this.subjects.packages())])];
-    return leftAfter(await this.past.transitionsSince(proposal, parent, packages), recent, need);
+    const since = await this.occurrencesSince(proposal, occurrence);
+    const earlier = since.map(({ transition }) => transition);
+    return leftAfter(earlier, recent, need);
   }
 
+  /** Whether a line that was written lately fits, but for the name of a change that is gone. */
+  private async mayHaveFormerName({ keys }: Need): Promise<boolean> {
+    const fitting = this.lines.newest(LATELY).filter(({ key }) => keys.includes(key));
+    for (const statement of fitting) {
+      if (await this.subjects.namesUnknownChange(statement)) return true;
+    }
+    return false;
+  }
+
+  private async proposalOf({ transition, parent }: Occurrence): Promise<Proposal | undefined> {
+    const change = changeOf(transition);
+    return parent && change ? this.past.proposalOf(transition.package, change, parent) : undefined;
+  }
+
+  private async occurrencesSince(
+    proposal: Proposal,
+    { transition, parent }: Occurrence,
+  ): Promise<Occurrence[]> {
+    const packages = [...new Set([transition.package, ...(await this.subjects.packages())])];
+    return parent ? this.past.occurrencesSince(proposal, parent, packages) : [];
+  }
+
+  /** A line that gives the change a former name counts as one that names none. */
   private writtenSince(proposal: Proposal): Promise<Map<string, Statement[]>> {
-    return memoize(this.sinceProposal, proposal, async () =>
-      this.lines.beyond(await this.past.linesBefore(proposal)),
-    );
+    return memoize(this.sinceProposal, proposal, async () => {
+      const byKey = this.lines.beyond(await this.past.linesBefore(proposal));
+      for (const statement of [...byKey.values()].flat()) {
+        if (proposal.formerNames.includes(statement.change ?? '')) statement.change = undefined;
+      }
+      return byKey;
+    });
   }
 
   /** The statements with one of the need's keys that no other transition of the same commit has. */

@@ -35,6 +35,10 @@ export class LineIndex {
     return this.where(start, () => true);
   }
 
+  newest(count: number): Statement[] {
+    return this.from(Math.max(this.lines.length - count, 0));
+  }
+
   /** The statements of the lines before position `end` that may name one of the transitions in full. */
   mentioning(transitions: readonly Transition[], end: number): Statement[] {
     if (transitions.length === 0) return [];

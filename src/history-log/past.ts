@@ -1,11 +1,13 @@
 // What git's history says about earlier transitions and lines.
 import { memoize } from '../core/collections.js';
 import { ARCHIVED_CHANGES_FOLDER, CHANGES_FOLDER, PLAN_FILE } from '../core/layout.js';
+import type { Snapshot } from '../core/snapshot.js';
 import { linesAddedBetween } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { pathIn } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
-import { readCommits } from '../repo/commits.js';
+import { formerNameOf } from '../history/transitions.js';
+import { type Commit, readCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
 import { apparentOccurrencesIn, type Occurrence, SNAPSHOT_FILES } from './occurrences.js';
@@ -14,6 +16,8 @@ import { apparentOccurrencesIn, type Occurrence, SNAPSHOT_FILES } from './occurr
 export interface Proposal {
   /** The last commit without it. Undefined if the first commit has it. */
   base: string | undefined;
+  /** What it was called before it was renamed. */
+  formerNames: string[];
 }
 
 const GLOB_CHARACTERS = /[\\*?[]/g;
@@ -42,7 +46,8 @@ function sourcesOf(transition: Transition, packageFolder: string): string[] {
 }
 
 export class Past {
-  private readonly walks = new Map<string, Promise<Transition[]>>();
+  private readonly walks = new Map<string, Promise<Occurrence[]>>();
+  private readonly linesByCommit = new Map<string, Promise<string[]>>();
   private readonly proposals = new Map<string, Proposal>();
   private readonly trees: TreeMemo = new Map();
 
@@ -55,15 +60,15 @@ export class Past {
   ): Promise<Transition[]> {
     if (!parent) return [];
     const paths = packages.flatMap((folder) => sourcesOf(transition, folder));
-    return this.walk([parent], paths);
+    return (await this.walk([parent], paths)).map((earlier) => earlier.transition);
   }
 
-  /** The transitions of all changes, from a proposal up to the commit `tip`. */
-  transitionsSince(
+  /** What happened in all changes, from a proposal up to the commit `tip`. */
+  occurrencesSince(
     { base }: Proposal,
     tip: string,
     packages: readonly string[],
-  ): Promise<Transition[]> {
+  ): Promise<Occurrence[]> {
     const paths = packages.map((folder) => literal(pathIn(folder, CHANGES_FOLDER)));
     return this.walk(base ? [tip, `^${base}`] : [tip], paths);
   }
@@ -71,7 +76,8 @@ export class Past {
   /** Occurrences must be shown in their order, as a change's name can be used again. */
   notice({ transition, parent }: Occurrence): void {
     if (transition.tag !== 'openspec-propose' || transition.implied) return;
-    this.proposals.set(activeFolder(transition.package, transition.change), { base: parent });
+    const folder = activeFolder(transition.package, transition.change);
+    this.proposals.set(folder, { base: parent, formerNames: [] });
   }
 
   /** Where the change that the commit `tip` has began. Undefined if it does not have it. */
@@ -84,26 +90,45 @@ export class Past {
     const known = this.proposals.get(folder);
     if (known) return known.base === tip ? undefined : known;
     const [first] = await readCommits(this.repo, ['--remove-empty'], [tip], [literal(folder)]);
-    if (first) this.proposals.set(folder, { base: first.parents[0] });
+    if (first) this.proposals.set(folder, await this.throughRenames(packageFolder, change, first));
     return this.proposals.get(folder);
   }
 
   /** The lines that the history had before the proposal. */
   async linesBefore({ base }: Proposal): Promise<string[]> {
-    return allLines(await readLog(pastSnapshot(this.repo, base, this.trees)));
+    return allLines(await readLog(this.snapshotOf(base)));
   }
 
   /** The lines that came with the occurrence's own commit. */
   async linesAddedWith({ parent, commit }: Occurrence): Promise<string[]> {
     if (!commit) return [];
-    const before = pastSnapshot(this.repo, parent, this.trees);
-    return linesAddedBetween(before, pastSnapshot(this.repo, commit.oid, this.trees));
+    return memoize(this.linesByCommit, commit.oid, () =>
+      linesAddedBetween(this.snapshotOf(parent), this.snapshotOf(commit.oid)),
+    );
   }
 
-  private walk(revisions: string[], paths: string[]): Promise<Transition[]> {
-    return memoize(this.walks, JSON.stringify([revisions, paths]), async () => {
-      const occurrences = await apparentOccurrencesIn(this.repo, revisions, paths);
-      return occurrences.map(({ transition }) => transition);
-    });
+  /** `first` is the commit that brought the change's folder, by proposing or by renaming it. */
+  private async throughRenames(
+    packageFolder: string,
+    change: string,
+    first: Commit,
+  ): Promise<Proposal> {
+    const [base] = first.parents;
+    const before = this.snapshotOf(base);
+    const name = await formerNameOf(before, this.snapshotOf(first.oid), packageFolder, change);
+    if (!base || !name) return { base, formerNames: [] };
+    const earlier = await this.proposalOf(packageFolder, name, base);
+    if (!earlier) return { base, formerNames: [] };
+    return { base: earlier.base, formerNames: [name, ...earlier.formerNames] };
+  }
+
+  private snapshotOf(commit: string | undefined): Snapshot {
+    return pastSnapshot(this.repo, commit, this.trees);
+  }
+
+  private walk(revisions: string[], paths: string[]): Promise<Occurrence[]> {
+    return memoize(this.walks, JSON.stringify([revisions, paths]), () =>
+      apparentOccurrencesIn(this.repo, revisions, paths),
+    );
   }
 }

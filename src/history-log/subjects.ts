@@ -40,13 +40,18 @@ export class Subjects {
     };
   }
 
-  /** A name that no change has is an earlier name of one, or an agent's own words, so it tells nothing. */
-  async forgetUnknownChange(statement: Statement): Promise<void> {
-    if (statement.change === undefined) return;
+  /** Such a name is an earlier one of some change, or an agent's own words. */
+  async namesUnknownChange(statement: Statement): Promise<boolean> {
+    if (statement.change === undefined) return false;
     const packages = statement.package === undefined ? await this.packages() : [statement.package];
     for (const folder of packages) {
-      if ((await this.namesIn(folder)).has(statement.change)) return;
+      if ((await this.namesIn(folder)).has(statement.change)) return false;
     }
+    return true;
+  }
+
+  async forgetUnknownChange(statement: Statement): Promise<void> {
+    if (!(await this.namesUnknownChange(statement))) return;
     statement.change = undefined;
     statement.package = undefined;
   }

@@ -17,11 +17,16 @@ function stemsOf(text: string): Set<string> {
   return new Set(words.filter((word) => !FILLER.test(word)).map((word) => word.slice(0, 4)));
 }
 
-/** The share of the task's words that were said, or 0 unless most words of the shorter text are in the other. */
+/**
+ * The number of the task's words that were said, and less than one more for their share of the task.
+ * It is 0 unless most words of the shorter text are in the other, and one word in a long line tells nothing.
+ */
 function likeness(said: ReadonlySet<string>, task: string): number {
   const stems = stemsOf(task);
   const shared = [...stems].filter((stem) => said.has(stem)).length;
-  return shared > Math.min(said.size, stems.size) / 2 ? shared / stems.size : 0;
+  const isMost = shared > Math.min(said.size, stems.size) / 2;
+  const isTelling = shared > 1 || said.size <= 2;
+  return isMost && isTelling ? shared + shared / (stems.size + 1) : 0;
 }
 
 /** The one of `tasks` that the statement is more like than any other. */
@@ -63,12 +68,9 @@ export function acceptOwnWords(
   return describing;
 }
 
-/**
- * Lets ticks that were made together accept statements that describe no task, where there are enough
- * for all: two such lines stand for two ticks, in whichever order, but one stands for neither.
- */
-export function acceptIfEnough(needs: readonly Need[], statements: readonly Statement[]): void {
-  const vague = statements.slice(-MOST_LINES);
+/** Two lines that describe no task stand for two ticks, in whichever order, but one stands for neither. */
+function acceptIfEnough(needs: readonly Need[], statements: readonly Statement[]): void {
+  const vague = statements.filter(({ isUnlabelledTask }) => isUnlabelledTask).slice(-MOST_LINES);
   const isEnoughBySubject = new Map<string, boolean>();
   for (const statement of vague) {
     const rivals = needs.filter((need) => fitsSubject(statement, need));
@@ -78,4 +80,15 @@ export function acceptIfEnough(needs: readonly Need[], statements: readonly Stat
     if (!memoize(isEnoughBySubject, subject, isEnough)) continue;
     for (const need of rivals) accept(need, statement);
   }
+}
+
+/** Lets the ticks of one commit accept the statements that came with it: by their words, or else by their number. */
+export function acceptCompanions(needs: readonly Need[], statements: readonly Statement[]): void {
+  const describing = acceptOwnWords(needs, statements);
+  const stated = new Set(statements.map(({ key }) => key));
+  const accepted = new Set(needs.flatMap(({ keys }) => keys));
+  acceptIfEnough(
+    needs.filter(({ keys }) => !keys.some((key) => stated.has(key))),
+    statements.filter((each) => !describing.has(each) && !accepted.has(each.key)),
+  );
 }

@@ -1,4 +1,5 @@
 // Reads what a history line says has happened, whether a hook wrote it or an agent did in its own words.
+import { splitLabel } from './labels.js';
 import { parseLine, withoutEscapes } from './line.js';
 
 /** A history line's statement that one transition happened. It can stand for one transition only. */
@@ -64,8 +65,12 @@ function taskClaims(outcome: string): Claim[] {
   const text = TASK_TEXT.exec(outcome)?.[1];
   const textKey = `text ${text}`;
   const labels = TASK_LABELS.exec(text === undefined ? outcome : beforeColon)?.[1];
-  if (!labels)
-    return [{ change, text, key: textKey, looseKeys: [textKey], isUnlabelledTask: true }];
+  if (!labels) {
+    // `task done: B3 signed in` may well mean the task B3.
+    const opening = splitLabel(text ?? '')?.label;
+    const looseKeys = opening ? [textKey, keyOfLabel(opening)] : [textKey];
+    return [{ change, text, key: textKey, looseKeys, isUnlabelledTask: true }];
+  }
   const looseKeys = text ? [textKey] : [];
   return labels
     .split(BETWEEN_LABELS)

@@ -13,10 +13,9 @@ const LIKENESSES: Likeness[] = [
   ({ wording }) => wording || undefined,
   ({ text }) => text || undefined,
   ({ label }) => label,
-  ({ label, done }) => (done && !label ? 'done' : undefined),
 ];
 
-/** Comparing texts costs the square of their number, and a rewrite of more done tasks than this is another list. */
+/** Comparing texts costs the square of their number, and a rewrite of more tasks than this is another list. */
 const MOST_REWRITTEN = 200;
 
 function isSame(task: Task, other: Task | undefined): boolean {
@@ -32,23 +31,40 @@ function wordsOf({ text }: Task): Set<string> {
   return new Set(text.toLowerCase().split(' '));
 }
 
-function sharesMostWords(task: Task, other: Task): boolean {
+/** 0 unless they are most of the shorter text's. */
+function countSharedWords(task: Task, other: Task): number {
   const words = wordsOf(task);
   const otherWords = wordsOf(other);
-  const shared = [...words].filter((word) => otherWords.has(word));
-  return shared.length * 2 > Math.min(words.size, otherWords.size);
+  const shared = [...words].filter((word) => otherWords.has(word)).length;
+  return shared * 2 > Math.min(words.size, otherWords.size) ? shared : 0;
+}
+
+/** For each task of a list, the place in the earlier list of the nearest one above it that both have. */
+function placesIn(
+  tasks: readonly Task[],
+  earlierIndexOf: (task: Task, index: number) => number | undefined,
+): Map<Task, number> {
+  const places = new Map<Task, number>();
+  let place = -1;
+  for (const [index, task] of tasks.entries()) {
+    place = earlierIndexOf(task, index) ?? place;
+    places.set(task, place);
+  }
+  return places;
 }
 
 /** Finds, for the tasks of a list, the tasks that they were in its earlier version. */
 class Pairing {
   readonly earlierSelves = new Map<Task, Task>();
+  readonly altered: ReadonlySet<Task>;
   private readonly unpaired: Set<Task>;
 
   constructor(
-    before: readonly Task[],
+    private readonly before: readonly Task[],
     private readonly after: readonly Task[],
   ) {
-    this.unpaired = new Set(before);
+    this.altered = new Set(alteredTasks(after, before));
+    this.unpaired = new Set(alteredTasks(before, after));
   }
 
   pairAlike(likeness: Likeness): void {
@@ -60,19 +76,37 @@ class Pairing {
     }
   }
 
-  /** Done tasks that were reworded and renumbered at once. */
-  pairRewritten(): void {
-    const candidates = [...this.unpaired].filter(({ done }) => done).slice(0, MOST_REWRITTEN);
+  /** Done tasks that have no label, or were renumbered too. Where a done and an open one fit as well, it was the done one. */
+  pairReworded(): void {
+    const candidates = [true, false].flatMap((wasDone) =>
+      [...this.unpaired].filter(({ done }) => done === wasDone).slice(0, MOST_REWRITTEN),
+    );
     for (const task of this.withoutEarlierSelf().filter(({ done }) => done)) {
-      const earlier = candidates.find(
-        (each) => this.unpaired.has(each) && sharesMostWords(each, task),
-      );
-      this.pair(task, earlier);
+      const left = candidates.filter((each) => this.unpaired.has(each));
+      const counts = left.map((each) => countSharedWords(each, task));
+      const most = Math.max(0, ...counts);
+      if (most > 0) this.pair(task, left[counts.indexOf(most)]);
     }
   }
 
+  /** A done task with no label may be put in wholly other words. Then only its place between the others tells. */
+  pairByPlace(): void {
+    if (this.unpaired.size === 0) return;
+    const indexes = new Map(this.before.map((task, index) => [task, index]));
+    const was = placesIn(this.before, (task, index) =>
+      this.unpaired.has(task) ? undefined : index,
+    );
+    const is = placesIn(this.after, (task, index) => {
+      const earlier = this.altered.has(task) ? this.earlierSelves.get(task) : this.before[index];
+      return earlier && indexes.get(earlier);
+    });
+    this.pairAlike((task) =>
+      task.done && !task.label ? String(was.get(task) ?? is.get(task)) : undefined,
+    );
+  }
+
   private withoutEarlierSelf(): Task[] {
-    return this.after.filter((task) => !this.earlierSelves.has(task));
+    return [...this.altered].filter((task) => !this.earlierSelves.has(task));
   }
 
   private pair(task: Task, earlier: Task | undefined): void {
@@ -84,9 +118,9 @@ class Pairing {
 
 /** The tasks that are done in `after` and were not before. */
 export function newlyDone(before: readonly Task[], after: readonly Task[]): Task[] {
-  const altered = alteredTasks(after, before);
-  const pairing = new Pairing(alteredTasks(before, after), altered);
+  const pairing = new Pairing(before, after);
   for (const likeness of LIKENESSES) pairing.pairAlike(likeness);
-  pairing.pairRewritten();
-  return altered.filter((task) => task.done && !pairing.earlierSelves.get(task)?.done);
+  pairing.pairReworded();
+  pairing.pairByPlace();
+  return [...pairing.altered].filter((task) => task.done && !pairing.earlierSelves.get(task)?.done);
 }

@@ -1,10 +1,12 @@
 import type { UnreadableFile } from '../core/errors.js';
 import { HANDOFF_FOLDER, PLAN_FILE } from '../core/layout.js';
 import { itemsByName, mayDiffer, type Snapshot } from '../core/snapshot.js';
+import { activeChanges } from './change-folders.js';
 import { ChangeReader } from './change-reader.js';
 import { changeTransitions, ticksBetween } from './changes.js';
 import { packagesOf, packagesThatDiffer, pathIn, TOP_PACKAGE } from './packages.js';
 import { parsePlan } from './plan.js';
+import { GoneChanges } from './renames.js';
 import type { UserSchemas } from './schemas.js';
 import { parseTasks } from './tasks.js';
 import { TextReader } from './text-reader.js';
@@ -68,6 +70,21 @@ export async function transitionsBetween(
     savedSnapshots(before, after),
   ]);
   return transitions.flat();
+}
+
+/** What a change was called, if it got its name between the two snapshots. */
+export async function formerNameOf(
+  before: Snapshot,
+  after: Snapshot,
+  packageFolder: string,
+  name: string,
+): Promise<string | undefined> {
+  const was = await activeChanges(before, packageFolder);
+  const is = new Map((await activeChanges(after, packageFolder)).map((each) => [each.name, each]));
+  const change = is.get(name);
+  const gone = was.filter((each) => !is.has(each.name));
+  const reader = new ChangeReader(new TextReader(), new Map());
+  return change && (await new GoneChanges(gone, reader).takeFormerSelf(change))?.name;
 }
 
 async function ticksInFile(

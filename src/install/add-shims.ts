@@ -22,8 +22,9 @@ import { isExecutable, type Step } from './steps.js';
 const EXECUTABLE = 0o755;
 const SHELL_LINE = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?|\S*\/)(?:ba|da|a|k|z)?sh(?:\s|$)/;
 
-/** Such as `exec python3 "$0" "$@"`: the rest of the file is in another language. */
-const HANDS_ITSELF_ON = /\bexec\b.*\s"?\$\{?0\}?"?(?:\s|$)/m;
+/** Such as `exec python3 "$0" "$@"` or `tail -n +4 "$0" | python3`: the rest of the file is in another language. */
+const HANDS_ITSELF_ON =
+  /\b(?:exec|awk|cat|dd|head|perl|ruby|sed|tail)\b.*[\s<=]"?\$\{?0\}?"?(?:\s|$)/m;
 
 export function hookTopic(hook: HookName): string {
   return `the ${hook} hook`;

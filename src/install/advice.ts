@@ -12,7 +12,7 @@ import { dependsOnHusky, HUSKY_GAP } from './husky.js';
 import { shimText } from './shim.js';
 
 export const HOOK_FILES_OFF =
-  'core.hooksPath is empty or /dev/null, so git runs no hook file; `git config --show-origin core.hooksPath` shows who set it';
+  'core.hooksPath is empty, /dev/null or no folder in this worktree, so git runs no hook file; `git config --show-origin core.hooksPath` shows who set it';
 
 /** A global hooks folder often hands on to the repository's own hook files. */
 function handsOnToShim(repo: Repository, text: string, hook: string): boolean {

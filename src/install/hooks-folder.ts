@@ -8,7 +8,7 @@ export interface HooksFolder {
   path: string;
   /**
    * `private` is inside the git directory. `tracked` and `husky` are in the work tree, and so shared
-   * with the team. With `off`, core.hooksPath is empty or /dev/null, and git runs no hook file.
+   * with the team. With `off`, core.hooksPath names no folder, and git runs no hook file.
    */
   kind: 'private' | 'tracked' | 'husky' | 'outside' | 'off';
 }

@@ -3,7 +3,9 @@
 import { basename, join } from 'node:path';
 import { HOOKS } from '../core/hook-table.js';
 import { RUNTIME_FOLDER } from '../core/layout.js';
+import { statOf } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
+import { siblingRoots } from '../repo/worktrees.js';
 import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
 import { withoutBlock } from './blocks.js';
 import { pathsIn } from './draft.js';
@@ -45,15 +47,15 @@ function isInOurWay(configFile: string): boolean {
   return isTheirLocalConfig || /^\s*"?rc"?\s*[:=]/m.test(theirs);
 }
 
-function configFilesOf(repo: Repository): string[] {
-  return [repo.root, join(repo.root, '.config')].flatMap(pathsIn);
+function configFilesOf(root: string): string[] {
+  return [root, join(root, '.config')].flatMap(pathsIn);
 }
 
 /** The team may set an `rc` after our install, and the local config wins. */
 export function lefthookProblems(repo: Repository): string[] {
   const hasOurRc = rawTextOf(join(repo.root, LOCAL_CONFIG)).includes(RC_LINE);
   if (!hasOurRc) return [];
-  return configFilesOf(repo)
+  return configFilesOf(repo.root)
     .filter(isInOurWay)
     .map(
       (file) =>
@@ -61,16 +63,24 @@ export function lefthookProblems(repo: Repository): string[] {
     );
 }
 
+/** The worktrees share the hook files, and lefthook writes them by the config of whichever it runs in. */
+function localConfigs(repo: Repository): string[] {
+  const roots = [repo.root, ...siblingRoots(repo)];
+  const takesOurs = (root: string): boolean =>
+    statOf(join(root, '.git')) !== undefined && !configFilesOf(root).some(isInOurWay);
+  return roots.filter(takesOurs).map((root) => join(root, LOCAL_CONFIG));
+}
+
 export function planLefthook(repo: Repository, folder: string): Step[] {
-  const isWanted = managesHooksIn(folder) && !configFilesOf(repo).some(isInOurWay);
+  const isWanted = managesHooksIn(folder) && !configFilesOf(repo.root).some(isInOurWay);
   if (!isWanted) return planLefthookRemoval(repo);
   return withDetail('for when lefthook writes its hooks anew', [
-    ...planBlock(TOPIC, join(repo.root, LOCAL_CONFIG), [RC_LINE]),
+    ...localConfigs(repo).flatMap((file) => planBlock(TOPIC, file, [RC_LINE])),
     ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`]),
   ]);
 }
 
 export function planLefthookRemoval(repo: Repository): Step[] {
-  const files = [join(repo.root, LOCAL_CONFIG), excludeFile(repo)];
-  return files.flatMap((file) => planBlockRemoval(TOPIC, file));
+  const configs = [repo.root, ...siblingRoots(repo)].map((root) => join(root, LOCAL_CONFIG));
+  return [...configs, excludeFile(repo)].flatMap((file) => planBlockRemoval(TOPIC, file));
 }

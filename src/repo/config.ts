@@ -1,7 +1,8 @@
 // Git's configuration and attributes, as git itself sees them here.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { HANDOFF_FOLDER } from '../core/layout.js';
+import { statOf } from './files.js';
 import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
 
@@ -45,11 +46,13 @@ export async function attributeOf(
   return value;
 }
 
-/** The absolute path of the folder in which git looks for hook files, unless hook files are switched off. */
+/** The absolute path of the folder in which git looks for hook files, unless there can be none. */
 export async function hooksPath(repo: Repository): Promise<string | undefined> {
   const setting = await configValue(repo, 'core.hooksPath');
   if (setting === '' || setting === '/dev/null') return undefined;
-  return repo.git(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
+  const path = resolve(repo.root, await repo.git(['rev-parse', '--git-path', 'hooks']));
+  // As for `.git/hooks` in a linked worktree.
+  return statOf(dirname(path))?.isFile() ? undefined : path;
 }
 
 /** Has git-lfs write the hooks that it lacks. It replaces no file, and need not be installed. */
