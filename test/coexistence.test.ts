@@ -107,6 +107,7 @@ describe('other hooks', {
   'lefthook, installed again from another worktree': needing(['lefthook'], (sandbox) => {
     const repo = sandbox.publish(sandbox.bare());
     MANAGERS.lefthook(repo);
+    repo.commit();
     repo.git('worktree', 'add', '--quiet', '../older');
     repo.cli('install');
     repo.commit();
@@ -123,6 +124,22 @@ describe('other hooks', {
     repo.cli('uninstall');
     newer.assertClean();
   }),
+  "one worktree's own lefthook settings cost the others nothing": needing(
+    ['lefthook'],
+    (sandbox) => {
+      const repo = sandbox.publish(sandbox.bare());
+      MANAGERS.lefthook(repo);
+      repo.cli('install');
+      repo.commit();
+      repo.git('worktree', 'add', '--quiet', '../side');
+      const side = repo.in('../side').with({ HANDOFF_TRACE: '1' });
+      side.write('.lefthook-local.yml', 'colors: false\n');
+      side.commit();
+      assert.doesNotMatch(side.commit('code', '--allow-empty').stderr, /cli\.cjs/);
+      MANAGERS.lefthook(repo);
+      assertBothRun(sandbox, repo);
+    },
+  ),
   'git-lfs, installed before us': withLfs('before'),
   'git-lfs, installed after us': withLfs('after'),
 

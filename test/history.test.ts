@@ -121,7 +121,6 @@ describe('the history', {
     step(repo, () => repo.write(tasksOf('c'), texts.map((text) => `- [ ] ${text}\n`).join('')));
     const ownWords = ['task done: docs written (change "c")', 'task done: shipped'];
     for (const outcome of ownWords) agentWrites(repo, 'openspec-apply-change', outcome);
-    repo.commit();
     for (const index of [1, 0, 2]) step(repo, () => mark(texts[index], 'x'));
     const derived = (index) => `task done: ${texts[index]} (change "c")`;
     assert.deepEqual(repo.outcomes().slice(1), [...ownWords, derived(1)]);

@@ -152,6 +152,25 @@ describe("an aborted commit's line", {
     repo.assertClean();
   },
 
+  'is a line like any other once it is committed after a stay in the stash'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    repo.git('stash', '--quiet');
+    repo.record('between');
+    repo.git('stash', 'apply', '--quiet');
+    repo.commit();
+    assert.match(repo.cli('history'), /task 1\.1 done/);
+    untick(repo, 'c', 1);
+    repo.git('reset', '--soft', 'HEAD~1');
+    repo.commit();
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
+  },
+
+  'is told by `history` once it is committed without the hooks'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    repo.withoutHooks.commit();
+    assert.match(repo.cli('history'), /task 1\.1 done/);
+  },
+
   'is taken back in another worktree, to which the stash has brought it'(sandbox) {
     const repo = sandbox.installed();
     propose(repo, 'c');
@@ -585,14 +604,12 @@ describe('failures', {
     validateWith({ $ref: '#' }).exits(1, /schema\.json:1: .*without end/);
     validateWith({ if: { required: ['id'] }, then: { $ref: '#' } }).exits(1, /without end/);
 
-    const words = {
-      properties: { summary: { pattern: '^(\\w+ ?)+$' }, type: { pattern: '^(t|b.)+' } },
-    };
-    validateWith(words).exits(0);
+    validateWith({ properties: { summary: { pattern: '^(\\w+ ?)+$' } } }).exits(0);
     repo.tryAdd('todo', 'no!').exits(2, /summary must match/);
-    repo.tryAdd('plan', 'yes').exits(2, /type must match/);
-    const sentence = 'The migration of the customer database has finished without errors.';
-    repo.tryAdd('todo', sentence).exits(2, /schema\.json: the pattern .* takes too long/);
+    const summary = 'The migration of the customer database has finished without errors.';
+    repo.tryAdd('todo', summary).exits(2, /schema\.json: .* takes too long/);
+    repo.event('pulled', { summary });
+    repo.tryCli('status').exits(2, /schema\.json: .* takes too long/);
   },
 });
 

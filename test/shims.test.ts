@@ -118,6 +118,13 @@ describe('shims', {
     assert.equal(repo.record('one').output, 'ran\n');
   },
 
+  "awk's $0 is no reason to move a script"(sandbox) {
+    const repo = sandbox.bare();
+    repo.write(PRE_COMMIT, "#!/bin/sh\ncat app.txt | awk '{ print $0 }' >/dev/null\n", 0o755);
+    repo.cli('install');
+    assert.match(repo.read(PRE_COMMIT), /awk/);
+  },
+
   'a hook that only looks for *.orig files is not taken to call pre-commit.orig'(sandbox) {
     const repo = sandbox.installed();
     repo.sh(`mv ${PRE_COMMIT} ${PRE_COMMIT}.orig`);

@@ -6,6 +6,7 @@ import { withLines } from '../core/text.js';
 import { coverageOf, type Evidence } from '../history-log/coverage.js';
 import {
   addPending,
+  keepPendingUntilCommit,
   pendingLines,
   retractLines,
   unneededLines,
@@ -52,8 +53,10 @@ export async function withoutAbandonedLines(
   repo: LockedRepository,
   commit: PendingCommit,
 ): Promise<PendingCommit> {
-  if (pendingLines(repo).length === 0) return commit;
+  const pending = pendingLines(repo);
+  if (pending.length === 0) return commit;
   const abandoned = await unneededLines(repo, commit.occurrences, await evidenceFor(repo, commit));
+  await keepPendingUntilCommit(repo, subtract(pending, abandoned));
   if (abandoned.length === 0) return commit;
   await retractLines(repo, commit, abandoned);
   return { ...commit, index: await indexSnapshot(repo), working: await workingSnapshot(repo) };

@@ -103,12 +103,16 @@ export class Ledger {
     return brought.take(need) !== undefined;
   }
 
-  /** `task done: it runs the tests`, committed with the tick of `Set up CI`, is spent, however well it fits `Run the tests`. */
+  /** If `task done: it runs the tests` was the only line with the tick of `Set up CI`, it is spent, however well it fits `Run the tests`. */
   private async cameWithAnotherTick({ line }: Statement, occurrence: Occurrence): Promise<boolean> {
     const proposal = await this.proposalOf(occurrence);
-    const earlier = proposal ? await this.occurrencesSince(proposal, occurrence) : [];
-    for (const tick of earlier.filter(({ transition }) => needOf(transition).unlabelled)) {
-      if ((await this.past.linesAddedWith(tick)).includes(line)) return true;
+    for (const earlier of proposal ? await this.occurrencesSince(proposal, occurrence) : []) {
+      const need = needOf(earlier.transition);
+      const lines = need.unlabelled ? await this.past.linesAddedWith(earlier) : [];
+      if (!lines.includes(line)) continue;
+      const others = subtract(lines, [line]).flatMap(statementsOf);
+      acceptOwnWords([need], others);
+      if (!new StatementPool(others).take(need)) return true;
     }
     return false;
   }

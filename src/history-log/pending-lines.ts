@@ -46,6 +46,15 @@ export async function forgetPending(repo: Repository, lines: readonly string[]):
   for (const name of NOTES) await writeNote(repo, name, subtract(readNote(repo, name), lines));
 }
 
+/** For the lines that the next commit takes: post-commit empties only the first of the two notes. */
+export async function keepPendingUntilCommit(
+  repo: Repository,
+  lines: readonly string[],
+): Promise<void> {
+  await forgetPending(repo, lines);
+  await addPending(repo, lines);
+}
+
 /** All worktrees share the stash, so a line that was left in one may turn up staged in another. */
 export async function adoptPendingLines(
   repo: Repository,
@@ -80,7 +89,9 @@ export async function unneededWorkingLines(repo: Repository, working: Snapshot):
   const head = treeSnapshot(repo, 'HEAD');
   const occurrences = await occurrencesBetween(repo, await commitOf(repo, 'HEAD'), working, head);
   const lines = allLines(await readLog(working));
-  return unneededLines(repo, occurrences, { lines, before: head, after: working });
+  const unneeded = await unneededLines(repo, occurrences, { lines, before: head, after: working });
+  // The note outlasts a commit that was made without the hooks.
+  return intersect(unneeded, await linesAddedBetween(head, working));
 }
 
 /** Of `lines`, those that each history file of `snapshot` has and `head` lacks. */
@@ -138,7 +149,8 @@ export async function retractLines(
   await forgetPending(repo, lines);
 
   // These may come back after post-commit has emptied the other note.
-  const notFound = subtract(lines, [...inWorking.values()].flat());
+  const found = [...inWorking.values(), allLines(await readLog(head))].flat();
+  const notFound = subtract(lines, found);
   const mayBeStashed = notFound.length > 0 && (await commitOf(repo, 'refs/stash')) ? notFound : [];
   const outOfReach = isIndexTemporary(repo) ? lines : mayBeStashed;
   await writeNote(repo, STATE_FILES.outOfReach, [

@@ -22,9 +22,10 @@ import { isExecutable, type Step } from './steps.js';
 const EXECUTABLE = 0o755;
 const SHELL_LINE = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?|\S*\/)(?:ba|da|a|k|z)?sh(?:\s|$)/;
 
-/** Such as `exec python3 "$0" "$@"` or `tail -n +4 "$0" | python3`: the rest of the file is in another language. */
-const HANDS_ITSELF_ON =
-  /\b(?:exec|awk|cat|dd|head|perl|ruby|sed|tail)\b.*[\s<=]"?\$\{?0\}?"?(?:\s|$)/m;
+/** Such as `exec python3 "$0" "$@"`: the rest of the file is in another language. */
+const HANDS_ITSELF_ON = /\bexec\b.*\s"?\$\{?0\}?"?(?:\s|$)/m;
+/** Such as `tail -n +4 "$0" | python3`, which more lines at the top would break. Without quotes, `$0` is mostly awk's. */
+const READS_ITSELF = /\b(?:awk|cat|dd|head|perl|ruby|sed|tail)\b.*[\s<=]"\$\{?0\}?"(?:\s|$)/m;
 
 export function hookTopic(hook: HookName): string {
   return `the ${hook} hook`;
@@ -32,7 +33,8 @@ export function hookTopic(hook: HookName): string {
 
 /** Git gives a file without an interpreter line to sh. */
 function isShellScript({ text, isLink }: DraftFile): boolean {
-  if (isLink || text.includes('\0') || HANDS_ITSELF_ON.test(text)) return false;
+  if (isLink || text.includes('\0')) return false;
+  if (HANDS_ITSELF_ON.test(text) || READS_ITSELF.test(text)) return false;
   return SHELL_LINE.test(text) || !text.startsWith('#!');
 }
 

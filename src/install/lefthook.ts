@@ -14,6 +14,7 @@ import { SHIMS_FOLDER } from './runtime.js';
 import { type Step, withDetail } from './steps.js';
 
 const LOCAL_CONFIG = 'lefthook-local.yml';
+const MAIN_CONFIG = /^\.?lefthook\.(?:ya?ml|toml|jsonc?)$/;
 const TOPIC = `the call in ${LOCAL_CONFIG}`;
 const SHIMS = `${RUNTIME_FOLDER}/${SHIMS_FOLDER}/`;
 const RC_LINE = `rc: '"$(git rev-parse --git-common-dir)/${SHIMS}\${0##*/}"'`;
@@ -64,23 +65,31 @@ export function lefthookProblems(repo: Repository): string[] {
 }
 
 /** The worktrees share the hook files, and lefthook writes them by the config of whichever it runs in. */
-function localConfigs(repo: Repository): string[] {
-  const roots = [repo.root, ...siblingRoots(repo)];
-  const takesOurs = (root: string): boolean =>
-    statOf(join(root, '.git')) !== undefined && !configFilesOf(root).some(isInOurWay);
-  return roots.filter(takesOurs).map((root) => join(root, LOCAL_CONFIG));
+function worktreeRoots(repo: Repository): string[] {
+  return [repo.root, ...siblingRoots(repo)];
+}
+
+/** Without a config, as on a branch from before lefthook, a worktree is left as it is. */
+function takesOurCall(root: string): boolean {
+  const files = configFilesOf(root);
+  const hasConfig = files.some((file) => MAIN_CONFIG.test(basename(file)));
+  const isLink = statOf(join(root, LOCAL_CONFIG))?.isSymbolicLink();
+  return hasConfig && !isLink && !files.some(isInOurWay);
 }
 
 export function planLefthook(repo: Repository, folder: string): Step[] {
-  const isWanted = managesHooksIn(folder) && !configFilesOf(repo.root).some(isInOurWay);
-  if (!isWanted) return planLefthookRemoval(repo);
-  return withDetail('for when lefthook writes its hooks anew', [
-    ...localConfigs(repo).flatMap((file) => planBlock(TOPIC, file, [RC_LINE])),
+  const roots = worktreeRoots(repo);
+  const taken = roots.filter((root) => configFilesOf(root).some(isInOurWay));
+  if (!managesHooksIn(folder) || taken.length === roots.length) return planLefthookRemoval(repo);
+  const configOf = (root: string): string => join(root, LOCAL_CONFIG);
+  const additions = withDetail('for when lefthook writes its hooks anew', [
+    ...roots.filter(takesOurCall).flatMap((root) => planBlock(TOPIC, configOf(root), [RC_LINE])),
     ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`]),
   ]);
+  return [...additions, ...taken.flatMap((root) => planBlockRemoval(TOPIC, configOf(root)))];
 }
 
 export function planLefthookRemoval(repo: Repository): Step[] {
-  const configs = [repo.root, ...siblingRoots(repo)].map((root) => join(root, LOCAL_CONFIG));
+  const configs = worktreeRoots(repo).map((root) => join(root, LOCAL_CONFIG));
   return [...configs, excludeFile(repo)].flatMap((file) => planBlockRemoval(TOPIC, file));
 }

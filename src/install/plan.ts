@@ -33,8 +33,8 @@ export function planCallers(
   if (mayWriteTo(folder, setup)) steps.push(...planShims(repo, folder));
   if (folder.kind === 'husky')
     steps.push(...planShims(repo, generatedFolderOf(folder), hooksTakenFromHusky(folder.path)));
-  if (config.runsConfigHooks) steps.push(...planLefthookRemoval(repo));
-  else if (folder.kind === 'private') steps.push(...planLefthook(repo, folder.path));
+  const mayNeedLefthook = !config.runsConfigHooks && folder.kind === 'private';
+  steps.push(...(mayNeedLefthook ? planLefthook(repo, folder.path) : planLefthookRemoval(repo)));
   return steps;
 }
 

@@ -3,7 +3,6 @@ import { Ajv, type ValidateFunction } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
-import type { Pattern } from './guarded-pattern.js';
 
 /** A keyword of another draft would be passed over in silence, so an unknown draft is refused. */
 function dialectOf(uri: unknown): typeof Ajv | typeof Ajv2019 | typeof Ajv2020 {
@@ -15,11 +14,7 @@ function dialectOf(uri: unknown): typeof Ajv | typeof Ajv2019 | typeof Ajv2020 {
   throw new Error('$schema must name draft 6, 7, 2019-09 or 2020-12');
 }
 
-/** `patternOf` comes from the main bundle, which would not know this one's error classes. */
-export function compileSchema(
-  schema: unknown,
-  patternOf: (source: string, flags: string) => Pattern,
-): ValidateFunction {
+export function compileSchema(schema: unknown): ValidateFunction {
   if (typeof schema !== 'object' || schema === null || Array.isArray(schema))
     throw new Error('it must be an object');
   // An asynchronous validator would answer with a promise, which passes for "valid".
@@ -31,7 +26,6 @@ export function compileSchema(
     validateSchema: false,
     meta: false,
     logger: false,
-    code: { regExp: Object.assign(patternOf, { code: 'patternOf' }) },
   });
   addFormats(ajv, { keywords: false });
   const validate = ajv.compile(rules);

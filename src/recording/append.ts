@@ -17,6 +17,7 @@ import {
 } from '../journal/event.js';
 import { type CondensedJournal, refuseInvalid } from '../journal/journal.js';
 import { parseBatch } from '../journal/parse.js';
+import { withinSchemaTimeLimit } from '../journal/schema-time-limit.js';
 import { valuesForHelper } from '../journal/python-helper.js';
 import { applyReferences } from '../journal/references.js';
 import type { Item } from '../journal/state.js';
@@ -99,7 +100,10 @@ async function entriesOrRefusal(
   events: readonly JournalEvent[],
 ): Promise<Entry[]> {
   const bytes = Buffer.from(events.map(serializeEvent).join('\n'));
-  const { entries, findings } = parseBatch('', bytes, await reader.rules.ownSchema?.validator());
+  const ownSchema = await reader.rules.ownSchema?.validator();
+  const { entries, findings } = ownSchema
+    ? withinSchemaTimeLimit(bytes.length, () => parseBatch('', bytes, ownSchema))
+    : parseBatch('', bytes);
   const faults = findings.filter(isInvalid).map(({ message }) => message);
   if (faults.length > 0) throw new FaultsError(`the event was not added: ${faults.join('; ')}`);
   return entries;

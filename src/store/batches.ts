@@ -4,6 +4,7 @@ import type { Finding } from '../core/findings.js';
 import type { FolderItem, Snapshot } from '../core/snapshot.js';
 import { addChecksums, checksumOf } from '../journal/entry.js';
 import { parseBatch, type ParsedBatch } from '../journal/parse.js';
+import { withinSchemaTimeLimit } from '../journal/schema-time-limit.js';
 import { secretFindings } from '../secrets/scan.js';
 import type { OwnSchema } from './own-schema.js';
 import { unreadableFinding } from './read-config.js';
@@ -51,7 +52,7 @@ async function parseFiles(
   const ownSchema = await rules.ownSchema?.validator();
   const secrets = scanForSecrets ? await secretFindings(files, rules.allowSecrets) : [];
   const secretsByPath = groupBy(secrets, (finding) => finding.path);
-  return files.map(({ item, path, bytes, unreadable }) => {
+  function batchOf({ item, path, bytes, unreadable }: File): Batch {
     const { entries, findings } = parseBatch(path, bytes, ownSchema);
     return {
       name: item.name,
@@ -61,7 +62,10 @@ async function parseFiles(
       checksum: entries.map(checksumOf).reduce(addChecksums, 0),
       secrets: scanForSecrets ? (secretsByPath.get(path) ?? []) : undefined,
     };
-  });
+  }
+  if (!ownSchema) return files.map(batchOf);
+  const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  return withinSchemaTimeLimit(size, () => files.map(batchOf));
 }
 
 export async function readBatches(

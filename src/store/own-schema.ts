@@ -5,7 +5,6 @@ import { hashOf } from '../core/hash.js';
 import { SCHEMA_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { configFault } from '../journal/config.js';
-import { guardedPattern } from '../journal/guarded-pattern.js';
 import { isHelpersSchema } from '../journal/python-helper.js';
 import { PUBLISHED_SCHEMA } from '../journal/schema.js';
 import type { Cache } from '../cache/cache.js';
@@ -30,7 +29,7 @@ export async function readOwnSchema(
   let compiled: Promise<ValidateFunction> | undefined;
   function validator(): Promise<ValidateFunction> {
     compiled ??= import('../journal/compile-schema.js').then(({ compileSchema }) =>
-      compileSchema(file?.value, guardedPattern),
+      compileSchema(file?.value),
     );
     return compiled;
   }
