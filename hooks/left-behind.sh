@@ -11,7 +11,7 @@ NEWLINE='
 SNAPSHOTS='.handoff/HANDOFF-*.md'
 A_NOTE='\.handoff/H'
 # Node may be about to create the history, and then stages it itself.
-history=''
+history='' has_few_files=''
 [ ! -f .handoff/HISTORY.md ] || history=.handoff/HISTORY.md
 
 # Sets $changes to the status of the recent months, and fails if the old ones are no longer settled.
@@ -20,11 +20,13 @@ look_at_recent_months() {
   old_files_match_commit &
   set -- "$FRAGMENTS"
   for month in $recent; do set -- "$@" "$month/$BATCHES"; done
-  has_no_backdated_folder && changes=$(status_with_notes "$@") && wait $!
+  has_no_backdated_folder && changes=$(has_few_files=1 && status_with_notes "$@") && wait $!
 }
 
+# For a few of the index's files, git's threads cost more than they save.
 short_status() {
-  git --no-optional-locks status --porcelain --untracked-files=all --no-renames --ignore-submodules -- "$@"
+  git ${has_few_files:+-c core.preloadIndex=false -c index.threads=1} --no-optional-locks \
+    status --porcelain --untracked-files=all --no-renames --ignore-submodules -- "$@"
 }
 
 status_with_notes() { short_status "$@" "$SNAPSHOTS" ${history:+"$history"}; }

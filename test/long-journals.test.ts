@@ -33,7 +33,7 @@ function withSettledMonth(sandbox) {
   repo.commit();
   const trace = settle(repo);
   assert.match(trace, /old months are settled/);
-  assert.doesNotMatch(trace, /git --no-optional-locks status .*2020-01|not staged/);
+  assert.doesNotMatch(trace, /--no-optional-locks status .*2020-01|not staged/);
   return repo;
 }
 
