@@ -11,7 +11,7 @@ NEWLINE='
 SNAPSHOTS='.handoff/HANDOFF-*.md'
 A_NOTE='\.handoff/H'
 # Node may be about to create the history, and then stages it itself.
-history='' has_few_files=''
+history=''
 [ ! -f .handoff/HISTORY.md ] || history=.handoff/HISTORY.md
 
 # Sets $changes to the status of the recent months, and fails if the old ones are no longer settled.
@@ -20,12 +20,13 @@ look_at_recent_months() {
   old_files_match_commit &
   set -- "$FRAGMENTS"
   for month in $recent; do set -- "$@" "$month/$BATCHES"; done
-  has_no_backdated_folder && changes=$(has_few_files=1 && status_with_notes "$@") && wait $!
+  has_no_backdated_folder && changes=$(status_with_notes false "$@") && wait $!
 }
 
-# For a few of the index's files, git's threads cost more than they save.
+# $1 says whether git may use threads, which for a few files cost more than they save. The rest are paths.
 short_status() {
-  git ${has_few_files:+-c core.preloadIndex=false -c index.threads=1} --no-optional-locks \
+  threads=$1 && shift
+  git -c core.preloadIndex="$threads" -c index.threads="$threads" --no-optional-locks \
     status --porcelain --untracked-files=all --no-renames --ignore-submodules -- "$@"
 }
 
@@ -60,7 +61,7 @@ look_after_unstaged_events() {
   if { look_at_recent_months || { settle && look_at_recent_months; }; } 2>/dev/null; then
     trace "old months are settled"
   else
-    changes=$(status_with_notes "$@")
+    changes=$(status_with_notes true "$@")
   fi
   # The second column of a status is for the work tree.
   case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac

@@ -51,7 +51,7 @@ settle() {
     ! has_subfolder "$month" || return
   done
   : >"$confirmation" && printf '%s\n' "$commit" "$old" "$recent" >"$note" &&
-    differences=$(short_status "$@") && [ -z "$differences" ] && echo yes >"$confirmation"
+    differences=$(short_status true "$@") && [ -z "$differences" ] && echo yes >"$confirmation"
 }
 
 # shellcheck disable=SC3013 # Every sh has -nt.
