@@ -18,6 +18,14 @@ const step = (repo, act, ...flags) => {
   repo.commit('step', ...flags);
 };
 
+/** Commits the tick of a task with no label, and returns the outcome that should stand for it. */
+function finishTask(repo, change, text, ownWords) {
+  repo.replace(tasksOf(change), `[ ] ${text}`, `[x] ${text}`);
+  if (ownWords) agentWrites(repo, 'openspec-apply-change', ownWords);
+  repo.commit();
+  return ownWords ?? `task done: ${text} (change "${change}")`;
+}
+
 describe('the history', {
   'each transition gets its line in the commit that makes it'(sandbox) {
     const repo = proposed(sandbox);
@@ -162,17 +170,16 @@ describe('the history', {
     const repo = sandbox.installed();
     repo.write(tasksOf('c'), '- [ ] Set up CI\n- [ ] Add the CSV export endpoint\n- [ ] Tests\n');
     step(repo, () => repo.write(tasksOf('d'), '- [ ] Run the linter\n'));
-    const finish = (change, text, ownWords) => {
-      repo.replace(tasksOf(change), `[ ] ${text}`, `[x] ${text}`);
-      if (ownWords) agentWrites(repo, 'openspec-apply-change', ownWords);
-      repo.commit();
-      return ownWords ?? `task done: ${text} (change "${change}")`;
-    };
     const expected = [
-      finish('c', 'Set up CI', 'task done: the workflow will run the linter'),
-      finish('d', 'Run the linter'),
-      finish('c', 'Add the CSV export endpoint', 'task done: CSV export endpoint (no tests yet)'),
-      finish('c', 'Tests'),
+      finishTask(repo, 'c', 'Set up CI', 'task done: the workflow will run the linter'),
+      finishTask(repo, 'd', 'Run the linter'),
+      finishTask(
+        repo,
+        'c',
+        'Add the CSV export endpoint',
+        'task done: CSV export endpoint (no tests yet)',
+      ),
+      finishTask(repo, 'c', 'Tests'),
     ];
     assert.match(repo.cli('sync'), /in sync/);
     assert.deepEqual(repo.outcomes().slice(2), expected);
@@ -224,17 +231,16 @@ describe('the history', {
       '- [ ] Implement parser\n- [ ] Add tests for the CLI\n- [ ] Write docs\n',
     );
     step(repo, () => repo.write(tasksOf('d'), '- [ ] Write docs again\n'));
-    const finish = (change, text, ownWords) => {
-      repo.replace(tasksOf(change), `[ ] ${text}`, `[x] ${text}`);
-      if (ownWords) agentWrites(repo, 'openspec-apply-change', ownWords);
-      repo.commit();
-      return ownWords ?? `task done: ${text} (change "${change}")`;
-    };
     const expected = [
-      finish('c', 'Implement parser', 'task done: grammar in place, tests green (change "c")'),
-      finish('c', 'Add tests for the CLI'),
-      finish('c', 'Write docs', 'task done: write the docs'),
-      finish('d', 'Write docs again'),
+      finishTask(
+        repo,
+        'c',
+        'Implement parser',
+        'task done: grammar in place, tests green (change "c")',
+      ),
+      finishTask(repo, 'c', 'Add tests for the CLI'),
+      finishTask(repo, 'c', 'Write docs', 'task done: write the docs'),
+      finishTask(repo, 'd', 'Write docs again'),
     ];
     assert.deepEqual(repo.outcomes().slice(2), expected);
     assert.match(repo.cli('sync'), /in sync/);
