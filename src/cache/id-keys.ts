@@ -28,9 +28,14 @@ export function packKeys(ids: readonly string[]): string {
 }
 
 export function unpackKeys(...packed: string[]): Float64Array {
-  const bytes = Buffer.concat(packed.map((keys) => Buffer.from(keys, 'base64')));
-  // Copied, because a Buffer may start at an offset that a Float64Array cannot.
-  return new Float64Array(new Uint8Array(bytes).buffer);
+  const parts = packed.map((keys) => Buffer.from(keys, 'base64'));
+  const bytes = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  let filled = 0;
+  for (const part of parts) {
+    bytes.set(part, filled);
+    filled += part.length;
+  }
+  return new Float64Array(bytes.buffer);
 }
 
 export function repeatedKeys(keys: Float64Array): Set<number> {

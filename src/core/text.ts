@@ -62,7 +62,7 @@ export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean
 export const NOT_UTF8 = { message: 'the file is UTF-16 or binary', fix: 'save it as UTF-8' };
 
 export function hasNulBytes(bytes: Buffer | undefined): boolean {
-  return bytes?.subarray(0, 8).includes(0) ?? false;
+  return bytes?.subarray(0, 8).some((byte) => byte === 0) ?? false;
 }
 
 /** Replaces what could steer a terminal or reorder the text around it. */

@@ -33,7 +33,10 @@ export function instantOf(ts: string): number | undefined {
 
 /** As `Date` counts, for the `ts` of an event that has been checked. */
 export function parseMilliseconds(ts: string): number {
-  return (instantOf(ts) ?? 0) / 1000;
+  // `Date` reads the form that the tools write, and `status` then need not compile the pattern.
+  const isUsualForm = ts[10] === 'T' && ts.endsWith('Z');
+  const quickly = isUsualForm ? Date.parse(ts) : NaN;
+  return Number.isNaN(quickly) ? (instantOf(ts) ?? 0) / 1000 : quickly;
 }
 
 function isRealDay(year: number, month: number, day: number): boolean {

@@ -23,6 +23,7 @@ const NUMBERS_EACH = 5;
 // How long a file system's clock may stand still: a few milliseconds, or two seconds on FAT.
 const FINE_TICK_MS = 25;
 const COARSE_TICK_MS = 2100;
+const FEW_ITEMS = 6;
 const MISSING_IS_FINE = { throwIfNoEntry: false } as const;
 
 /** What the file system says of the items directly in one folder. */
@@ -67,6 +68,9 @@ export function scanFolder(folder: string): FolderScan {
 }
 
 export function versionOf({ names, stats }: FolderScan): string {
+  // Setting up a hash takes longer than comparing a few items as they are.
+  if (names.length <= FEW_ITEMS)
+    return `${names.join('/')}/${Buffer.from(stats.buffer).toString('base64')}`;
   return hashOf([names.join('/'), stats]);
 }
 

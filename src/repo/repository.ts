@@ -32,7 +32,7 @@ export class Repository implements Surroundings {
     surroundings: Surroundings,
     objects = new ObjectReader(location.top, surroundings),
   ) {
-    const way = relative(location.top, location.root);
+    const way = location.root === location.top ? '' : relative(location.top, location.root);
     this.root = location.root;
     this.prefix = way && `${way.replaceAll(sep, '/')}/`;
     this.callerFolder = location.callerFolder;
