@@ -172,11 +172,7 @@ describe("an aborted commit's line", {
   },
 
   'is taken back in another worktree, to which the stash has brought it'(sandbox) {
-    const repo = sandbox.installed();
-    propose(repo, 'c');
-    repo.commit();
-    tick(repo, 'c', 1);
-    repo.tryGit('commit', '-am', '').fails();
+    const repo = withAbortedTick(sandbox);
     repo.sh('git stash -q; git worktree add -q ../side; cd ../side; git stash pop -q');
     const side = repo.in('../side');
     untick(side, 'c', 1);

@@ -29,6 +29,7 @@ export function packKeys(ids: readonly string[]): string {
 
 export function unpackKeys(...packed: string[]): Float64Array {
   const parts = packed.map((keys) => Buffer.from(keys, 'base64'));
+  // Not `Buffer.concat`, whose result may start at an offset that a Float64Array cannot, and would be copied again.
   const bytes = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
   let filled = 0;
   for (const part of parts) {

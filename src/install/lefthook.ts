@@ -28,6 +28,10 @@ export function isLefthookBackup(path: string): boolean {
   return path.endsWith('.old') && rawTextOf(path.slice(0, -'.old'.length)).includes('LEFTHOOK');
 }
 
+function localConfigOf(root: string): string {
+  return join(root, LOCAL_CONFIG);
+}
+
 function excludeFile(repo: Repository): string {
   return join(repo.gitFolders.common, 'info', 'exclude');
 }
@@ -54,7 +58,7 @@ function configFilesOf(root: string): string[] {
 
 /** The team may set an `rc` after our install, and the local config wins. */
 export function lefthookProblems(repo: Repository): string[] {
-  const hasOurRc = rawTextOf(join(repo.root, LOCAL_CONFIG)).includes(RC_LINE);
+  const hasOurRc = rawTextOf(localConfigOf(repo.root)).includes(RC_LINE);
   if (!hasOurRc) return [];
   return configFilesOf(repo.root)
     .filter(isInOurWay)
@@ -73,7 +77,7 @@ function worktreeRoots(repo: Repository): string[] {
 function takesOurCall(root: string): boolean {
   const files = configFilesOf(root);
   const hasConfig = files.some((file) => MAIN_CONFIG.test(basename(file)));
-  const isLink = statOf(join(root, LOCAL_CONFIG))?.isSymbolicLink();
+  const isLink = statOf(localConfigOf(root))?.isSymbolicLink();
   return hasConfig && !isLink && !files.some(isInOurWay);
 }
 
@@ -81,15 +85,16 @@ export function planLefthook(repo: Repository, folder: string): Step[] {
   const roots = worktreeRoots(repo);
   const taken = roots.filter((root) => configFilesOf(root).some(isInOurWay));
   if (!managesHooksIn(folder) || taken.length === roots.length) return planLefthookRemoval(repo);
-  const configOf = (root: string): string => join(root, LOCAL_CONFIG);
   const additions = withDetail('for when lefthook writes its hooks anew', [
-    ...roots.filter(takesOurCall).flatMap((root) => planBlock(TOPIC, configOf(root), [RC_LINE])),
+    ...roots
+      .filter(takesOurCall)
+      .flatMap((root) => planBlock(TOPIC, localConfigOf(root), [RC_LINE])),
     ...planBlock(TOPIC, excludeFile(repo), [`/${LOCAL_CONFIG}`]),
   ]);
-  return [...additions, ...taken.flatMap((root) => planBlockRemoval(TOPIC, configOf(root)))];
+  return [...additions, ...taken.flatMap((root) => planBlockRemoval(TOPIC, localConfigOf(root)))];
 }
 
 export function planLefthookRemoval(repo: Repository): Step[] {
-  const configs = worktreeRoots(repo).map((root) => join(root, LOCAL_CONFIG));
+  const configs = worktreeRoots(repo).map(localConfigOf);
   return [...configs, excludeFile(repo)].flatMap((file) => planBlockRemoval(TOPIC, file));
 }

@@ -1,5 +1,6 @@
 // A pattern such as `^(\w+ ?)+$` in a repository's schema can take years on an ordinary sentence, and git would hang.
 import { type Context, createContext, runInContext } from 'node:vm';
+import type { ValidateFunction } from 'ajv';
 import { errorCode, Refusal } from '../core/errors.js';
 import { SCHEMA_FILE } from '../core/layout.js';
 
@@ -8,8 +9,13 @@ const LEAST_MS = 3000;
 const BYTES_PER_MS = 1000;
 let context: Context | undefined;
 
-/** Checks this many bytes of events against that schema. Only what `node:vm` calls can be interrupted. */
-export function withinSchemaTimeLimit<T>(bytes: number, check: () => T): T {
+/** Checks this many bytes of events, with a limit if there is such a schema. Only what `node:vm` calls can be interrupted. */
+export function withinSchemaTimeLimit<T>(
+  ownSchema: ValidateFunction | undefined,
+  bytes: number,
+  check: () => T,
+): T {
+  if (!ownSchema) return check();
   context ??= createContext();
   context.check = check;
   try {

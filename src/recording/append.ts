@@ -101,9 +101,9 @@ async function entriesOrRefusal(
 ): Promise<Entry[]> {
   const bytes = Buffer.from(events.map(serializeEvent).join('\n'));
   const ownSchema = await reader.rules.ownSchema?.validator();
-  const { entries, findings } = ownSchema
-    ? withinSchemaTimeLimit(bytes.length, () => parseBatch('', bytes, ownSchema))
-    : parseBatch('', bytes);
+  const { entries, findings } = withinSchemaTimeLimit(ownSchema, bytes.length, () =>
+    parseBatch('', bytes, ownSchema),
+  );
   const faults = findings.filter(isInvalid).map(({ message }) => message);
   if (faults.length > 0) throw new FaultsError(`the event was not added: ${faults.join('; ')}`);
   return entries;

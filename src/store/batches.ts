@@ -63,9 +63,8 @@ async function parseFiles(
       secrets: scanForSecrets ? (secretsByPath.get(path) ?? []) : undefined,
     };
   }
-  if (!ownSchema) return files.map(batchOf);
   const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  return withinSchemaTimeLimit(size, () => files.map(batchOf));
+  return withinSchemaTimeLimit(ownSchema, size, () => files.map(batchOf));
 }
 
 export async function readBatches(
