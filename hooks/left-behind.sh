@@ -52,6 +52,8 @@ list_some() {
 }
 
 # `commit -a` takes new events along. Any other commit names those that it leaves behind.
+# Returns $LOOKS_EMPTY if the events that it took are the only change.
+LOOKS_EMPTY=3
 look_after_unstaged_events() {
   [ -d .handoff ] || return 0
   # Editors and git's own flags set these, and the patterns would then match nothing.
@@ -68,13 +70,17 @@ look_after_unstaged_events() {
   index_has_handoff_folder || return 0
   # Unstaged changes to a note that git tracks are the user's own business.
   left=$(printf '%s\n' "$changes" | sed -n -e "\\|^.[MD] $A_NOTE|d" -e 's/^.[^ ] //p')
+  result=0
   if ! is_read_only && ! may_be_thrown_away && printf %s "$left" | grep -qv "$A_NOTE" && commits_everything; then
     # Git has counted the changes before it calls us.
-    ! git diff-index --cached --quiet HEAD -- 2>/dev/null ||
+    if git diff-index --cached --quiet HEAD -- 2>/dev/null; then
       say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add .handoff\` first"
+      result=$LOOKS_EMPTY
+    fi
     git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin &&
       left=$(printf '%s\n' "$left" | grep "$A_NOTE")
   fi
   [ -z "$left" ] ||
     say "not staged, so not in this commit: $(printf '%s\n' "$left" | list_some); \`git add .handoff\` takes them in"
+  return "$result"
 }

@@ -204,6 +204,16 @@ describe('the history', {
     }
   },
 
+  'a line under a former name is found however many lines have come since'(sandbox) {
+    const repo = proposed(sandbox);
+    agentWrites(repo, 'openspec-apply-change', 'task 1.1 done: first (change "c")');
+    repo.append(HISTORY, '2026-03-01 10:00  spec-verify            PASSED\n'.repeat(500));
+    repo.commit();
+    step(repo, () => repo.git('mv', 'openspec/changes/c', 'openspec/changes/d'));
+    step(repo, () => tick(repo, 'd', 1));
+    assert.equal(repo.outcomes().filter((outcome) => outcome.startsWith('task')).length, 1);
+  },
+
   'a line that is written ahead waits for its tick through a renaming of the change'(sandbox) {
     const repo = proposed(sandbox);
     const ownWords = ['task 1.1 done: first (change "c")', 'task 1.2 done: second'];

@@ -26,6 +26,22 @@ function withAbortedTick(sandbox) {
   return repo;
 }
 
+/** At the first of two commits that a rebase replays, with the line staged and the tick undone. */
+function stoppedWithAbortedTick(sandbox) {
+  const repo = sandbox.installed();
+  propose(repo, 'c');
+  repo.commit();
+  sandbox.publish(repo);
+  repo.record('edited');
+  repo.record('last');
+  repo.with({ GIT_SEQUENCE_EDITOR: 'sed -i.orig 1s/pick/edit/' }).git('rebase', '-i', 'HEAD~2');
+  tick(repo, 'c', 1);
+  repo.tryCommit('').fails();
+  untick(repo, 'c', 1);
+  repo.git('add', '--all');
+  return repo;
+}
+
 function bloblessClone(sandbox) {
   sandbox.home.in('origin.git').git('config', 'uploadpack.allowFilter', 'true');
   return sandbox.clone('clone', { flags: ['--filter=blob:none'] });
@@ -50,6 +66,19 @@ describe('work left behind', {
     assert.equal(repo.tryGit('commit', '-qam', 'x').exits(0).output, '');
     assert.equal(repo.ids('HEAD'), 'deep first');
     repo.git('grep', '-q', 'about old', 'HEAD', '--', '.handoff/archive');
+    repo.assertSettled();
+  },
+
+  'commit -a of new events alone changes no file if git gives up, and is whole if it amends'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    repo.event('alone');
+    repo.tryGit('commit', '-am', 'x').fails();
+    repo.git('diff', '--quiet', 'HEAD');
+    repo.git('commit', '-a', '--amend', '--no-edit');
+    repo.git('diff-files', '--quiet');
+    assert.equal(repo.ids('HEAD'), 'alone first');
     repo.assertSettled();
   },
 
@@ -196,24 +225,68 @@ describe("an aborted commit's line", {
     repo.assertClean();
   },
 
-  'is named if a commit at a stop of a rebase takes it without its tick'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    repo.git('reset', '--hard');
-    repo.record('last');
-    repo.with({ GIT_SEQUENCE_EDITOR: 'echo break >>' }).git('rebase', '-i', 'HEAD');
-    tick(repo, 'c', 1);
-    repo.tryCommit('').fails();
-    untick(repo, 'c', 1);
-    repo.commit('wip', '--no-verify').exits(0, /without its transition.*task 1\.1 done/);
+  'leaves the working copy when the rebase is over, if `--continue` has committed it without its tick'(
+    sandbox,
+  ) {
+    const repo = stoppedWithAbortedTick(sandbox);
+    repo.tryGit('rebase', '--continue').exits(0, /without its transition.*task 1\.1 done/);
+    assert.deepEqual(repo.outcomes().slice(1), []);
+    repo.cli('sync', '--commit');
+    repo.git('push');
+    repo.assertSettled();
   },
 
-  'is named if a commit that skips pre-commit takes it without its tick'(sandbox) {
+  'stays if a later step of that rebase brings its tick'(sandbox) {
+    const repo = stoppedWithAbortedTick(sandbox);
+    repo.commit('wip', '--no-verify');
+    tick(repo, 'c', 1);
+    repo.commit();
+    assert.doesNotMatch(repo.tryGit('rebase', '--continue').exits(0).output, /transition/);
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
+    repo.assertClean();
+  },
+
+  'is not mistaken for a real one of the same minute, after that rebase was aborted'(sandbox) {
+    const repo = stoppedWithAbortedTick(sandbox);
+    repo.commit('wip', '--no-verify');
+    const history = repo.read(HISTORY);
+    repo.git('rebase', '--abort');
+    tick(repo, 'c', 1);
+    repo.write(HISTORY, history);
+    assert.equal(repo.commit('tick', '--no-verify').output, '');
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
+  },
+
+  'leaves the working copy if a commit that skips pre-commit takes it without its tick'(sandbox) {
     const repo = withAbortedTick(sandbox);
     untick(repo, 'c', 1);
     repo.commit('wip', '--no-verify').exits(0, /without its transition.*task 1\.1 done/);
+    assert.deepEqual(repo.outcomes().slice(1), []);
     tick(repo, 'c', 2);
     repo.tryGit('commit', '-am', '').fails();
-    assert.equal(repo.commit('wip', '--no-verify').output, '');
+    repo.commit('wip', '--no-verify');
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 2)]);
+    repo.assertClean();
+  },
+
+  'stays if it is committed ahead of a tick that the working tree has'(sandbox) {
+    const repo = withAbortedTick(sandbox);
+    assert.equal(repo.tryGit('commit', '-qnm', 'line', '.handoff').exits(0).output, '');
+    repo.commit();
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
+  },
+});
+
+describe('a tick that `rebase --continue` commits', {
+  'is named at the end, with the command that logs it'(sandbox) {
+    const repo = stoppedWithAbortedTick(sandbox);
+    repo.git('reset', '--hard');
+    tick(repo, 'c', 2);
+    repo.git('add', '--all');
+    const { output } = repo.tryGit('rebase', '--continue').exits(0, /no history line: task 1\.2/);
+    repo.cli(.../`git handoff (sync [^`]+)`/.exec(output)[1].split(' '));
+    assert.deepEqual(repo.outcomes().slice(1), [done('c', 2)]);
+    repo.assertClean();
   },
 });
 

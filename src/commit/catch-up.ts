@@ -32,7 +32,7 @@ export async function readAndWarn(repo: Repository, snapshot: Snapshot): Promise
 }
 
 /** Git applies an autostash after these hooks, and would fail on a file that both had modified. */
-async function mayWrite(repo: Repository, path: string): Promise<boolean> {
+export async function mayWrite(repo: Repository, path: string): Promise<boolean> {
   for (const stash of autostashes(repo)) {
     const stashed = await readIfReadable(treeSnapshot(repo, stash), path);
     const original = await readIfReadable(treeSnapshot(repo, `${stash}^1`), path);

@@ -55,7 +55,8 @@ export async function withoutAbandonedLines(
 ): Promise<PendingCommit> {
   const pending = pendingLines(repo);
   if (pending.length === 0) return commit;
-  const abandoned = await unneededLines(repo, commit.occurrences, await evidenceFor(repo, commit));
+  const evidence = await evidenceFor(repo, commit);
+  const abandoned = await unneededLines(repo, pending, commit.occurrences, evidence);
   await keepPendingUntilCommit(repo, subtract(pending, abandoned));
   if (abandoned.length === 0) return commit;
   await retractLines(repo, commit, abandoned);

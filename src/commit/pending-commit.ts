@@ -11,5 +11,7 @@ export interface PendingCommit {
   journal: CondensedJournal;
   /** Whether the commit adds events, which shows that they are not git-ignored. */
   addsEvents: boolean;
+  /** Whether git saw no change before `commit -a` took the new events. Unless it is amending, it will give up. */
+  looksEmpty: boolean;
   occurrences: Occurrence[];
 }

@@ -8,8 +8,11 @@ import { isHandWritten, rescueEdits, writeHandoff } from '../handoff-file/write.
 import { isValid } from '../journal/journal.js';
 import { isFresh } from '../render/freshness.js';
 import { handoffMarkdown } from '../render/markdown.js';
+import { stage } from '../repo/git-index.js';
+import { commitBeforeLast } from '../repo/head.js';
 import type { Repository } from '../repo/repository.js';
-import { renderIsUntracked } from '../repo/working-tree.js';
+import { treeSnapshot } from '../repo/tree.js';
+import { renderIsUntracked, workingSnapshot } from '../repo/working-tree.js';
 import { readCondensedJournal } from '../store/read-journal.js';
 import type { PendingCommit } from './pending-commit.js';
 
@@ -47,8 +50,23 @@ export async function renderForCommit(repo: Repository, commit: PendingCommit): 
   const text = handoffMarkdown(commit.journal);
   const render = Buffer.from(text);
   if (!sameBytes(staged, current)) await rescueEdits(repo, staged);
+  // A file that is modified for a commit which never comes would stop the next pull.
   const keepsWorkingCopy =
-    isHandWritten(current) || (await showsUnstagedEvents(repo, commit, current, render));
+    commit.looksEmpty ||
+    isHandWritten(current) ||
+    (await showsUnstagedEvents(repo, commit, current, render));
   if (!keepsWorkingCopy) await writeHandoff(repo, text);
   return new Map([[HANDOFF_FILE, render]]);
+}
+
+/** For a commit that looked empty and was made all the same. A working copy that has changed since is left alone. */
+export async function writeCommittedRender(repo: Repository): Promise<void> {
+  const render = await treeSnapshot(repo, 'HEAD').read(HANDOFF_FILE);
+  const earlier = await treeSnapshot(repo, await commitBeforeLast(repo)).read(HANDOFF_FILE);
+  const current = await (await workingSnapshot(repo)).read(HANDOFF_FILE);
+  const isBehind = withLf(current) === withLf(earlier) && withLf(current) !== withLf(render);
+  if (!render || !isBehind || isHandWritten(current)) return;
+  await writeHandoff(repo, textOf(render));
+  // This records the new file's stat data.
+  await stage(repo, new Map([[HANDOFF_FILE, render]]));
 }

@@ -14,6 +14,7 @@ import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
+import { noteMistakenLines } from './mistaken-lines.js';
 
 export async function settlePendingLines(repo: Repository, ofNamedPaths: boolean): Promise<void> {
   const pending = pendingLines(repo);
@@ -24,16 +25,12 @@ export async function settlePendingLines(repo: Repository, ofNamedPaths: boolean
   const working = await workingSnapshot(repo);
   const occurrences = await occurrencesBetween(repo, parent, head, before);
   const lines = allLines(await readLog(working));
-  const unfounded = await unneededLines(repo, occurrences, { lines, before, after: head });
+  const unfounded = await unneededLines(repo, pending, occurrences, { lines, before, after: head });
   const committed = allLines(await readLog(head));
 
-  // The commit is made, and a hook rewrites none.
   const added = subtract(committed, allLines(await readLog(before)));
-  for (const line of intersect(unfounded, added))
-    repo.listener.note(
-      `this commit has an aborted commit's history line without its transition; unless that is still to come, remove it and amend: ${line}`,
-    );
-  // A line is here to stay once it or its transition is committed.
+  await noteMistakenLines(repo, intersect(unfounded, added));
+  // A line is pending no longer once it or its transition is committed.
   await forgetPending(repo, [...subtract(pending, unfounded), ...intersect(unfounded, committed)]);
 
   // pre-commit has taken these out of the working copy, but not out of the real index.

@@ -73,6 +73,8 @@ export const STATE_FILES = {
   pending: 'handoff-hooks-pending',
   /** Those of them that pre-commit could not reach: in a stash, or in the real index during a commit of named paths. */
   outOfReach: 'handoff-hooks-pending-elsewhere',
+  /** Those that a commit took without their transition, until the rebase or pick is over. */
+  mistaken: 'handoff-hooks-mistaken',
   /** When post-commit last made sure that lefthook's hook files call us. */
   lefthook: 'handoff-hooks-lefthook',
   /** The unknown references that have been warned of. */

@@ -11,9 +11,6 @@ import type { Occurrence } from './occurrences.js';
 import type { Past, Proposal } from './past.js';
 import type { Subjects } from './subjects.js';
 
-/** In lines. */
-const LATELY = 50;
-
 function namesNoChange({ change }: Statement): boolean {
   return change === undefined;
 }
@@ -61,6 +58,7 @@ export class Ledger {
   private readonly sinceProposal = new Map<Proposal, Promise<Map<string, Statement[]>>>();
   /** The statements of the lines that are about to be written. */
   private readonly promised = new Map<string, Statement[]>();
+  private hasUnknownName: Promise<boolean> | undefined;
 
   /** `statements` must have all those of `lines` that name one of the transitions in full. */
   constructor(
@@ -156,9 +154,9 @@ export class Ledger {
   ): Promise<Statement | undefined> {
     if (occurrence.transition.tag !== 'openspec-apply-change') return undefined;
     const mayBeBare = alike.some(namesNoChange) || this.lines.mayHaveBareTaskLine();
-    if (!mayBeBare && !(await this.mayHaveFormerName(need))) return undefined;
+    if (!mayBeBare && !(await this.mayHaveFormerName())) return undefined;
     const proposal = await this.proposalOf(occurrence);
-    if (!proposal) return undefined;
+    if (!proposal || (!mayBeBare && proposal.formerNames.length === 0)) return undefined;
     const recent = [
       ...this.available(await this.writtenSince(proposal), occurrence, need),
       ...this.available(this.promised, occurrence, need),
@@ -169,10 +167,13 @@ export class Ledger {
     return leftAfter(earlier, recent, need);
   }
 
-  /** Whether a line that was written lately fits, but for the name of a change that is gone. */
-  private async mayHaveFormerName({ keys }: Need): Promise<boolean> {
-    const fitting = this.lines.newest(LATELY).filter(({ key }) => keys.includes(key));
-    for (const statement of fitting) {
+  /** Only a task's line that names a change which is gone can be about one that has been renamed. */
+  private mayHaveFormerName(): Promise<boolean> {
+    this.hasUnknownName ??= this.namesUnknownChange();
+    return this.hasUnknownName;
+  }
+  private async namesUnknownChange(): Promise<boolean> {
+    for (const statement of this.lines.oneTaskOfEachChange()) {
       if (await this.subjects.namesUnknownChange(statement)) return true;
     }
     return false;

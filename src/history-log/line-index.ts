@@ -35,8 +35,15 @@ export class LineIndex {
     return this.where(start, () => true);
   }
 
-  newest(count: number): Statement[] {
-    return this.from(Math.max(this.lines.length - count, 0));
+  /** The statements of the first task line that names each change. */
+  oneTaskOfEachChange(): Statement[] {
+    const seen = new Set<string>();
+    return this.where(0, (line) => {
+      const mention = TASK_TAG.test(line) ? CLOSING_CHANGE.exec(line)?.[0] : undefined;
+      if (mention === undefined || seen.has(mention)) return false;
+      seen.add(mention);
+      return true;
+    });
   }
 
   /** The statements of the lines before position `end` that may name one of the transitions in full. */

@@ -15,6 +15,7 @@ import { transitionsBetween, transitionsOfEdits } from '../history/transitions.j
 import { blobsOf, type Commit, readCommits, shallowCommits } from '../repo/commits.js';
 import { mayHaveSchemas, userSchemasOf, workingPackages } from '../repo/openspec.js';
 import { fetchMissing } from '../repo/partial-clone.js';
+import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { changeSnapshots, pastSnapshot, type TreeMemo, treeSnapshot } from '../repo/tree.js';
 
@@ -109,6 +110,20 @@ export async function occurrencesIn(
   const cutOff = shallowCommits(repo);
   const all = await apparentOccurrencesIn(repo, revisions, ALL_SOURCES);
   return all.filter(({ commit }) => !cutOff.has(commit?.oid ?? ''));
+}
+
+/** The transitions of each commit after `start`, or of all where there is none, and then those of the working tree. */
+export async function occurrencesSince(
+  repo: Repository,
+  start: string | undefined,
+  working: Snapshot,
+): Promise<Occurrence[]> {
+  const head = await commitOf(repo, 'HEAD');
+  const hasCommits = head !== undefined && head !== start;
+  const committed = hasCommits
+    ? await occurrencesIn(repo, start ? [head, `^${start}`] : [head])
+    : [];
+  return [...committed, ...(await occurrencesBetween(repo, head, working))];
 }
 
 /**

@@ -2,6 +2,8 @@ import { lossesBetween } from '../checks/losses.js';
 import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
 import { trunkFindings } from '../checks/trunk-only-files.js';
 import { logMissed, readAndWarn, regenerateIfStale } from '../commit/catch-up.js';
+import { retractMistakenLines } from '../commit/mistaken-lines.js';
+import { writeCommittedRender } from '../commit/render.js';
 import { settlePendingLines } from '../commit/settle-pending.js';
 import { FRAGMENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
@@ -39,12 +41,21 @@ function hasStepsLeft(repo: Repository): boolean {
   return repo.state('sequencer/todo').length > 1;
 }
 
-/** The work of post-commit, for a commit that pre-commit did not complete, or one of named paths. */
+/** What pre-commit has left for post-commit to finish. */
+export interface LeftToDo {
+  /** The commit was one of named paths. */
+  ofNamedPaths: boolean;
+  /** HANDOFF.md was staged, and its working copy left as it was. */
+  hasUnwrittenRender: boolean;
+}
+
+/** The work of post-commit, for a commit that pre-commit did not complete. */
 export async function afterCommit(
   repo: Repository,
-  { ofNamedPaths }: { ofNamedPaths: boolean },
+  { ofNamedPaths, hasUnwrittenRender }: LeftToDo,
 ): Promise<void> {
   if (!repo.isReadOnly) {
+    if (hasUnwrittenRender) await writeCommittedRender(repo);
     // `git commit -- <path>` commits from a temporary index, so the real one lacks what pre-commit staged.
     if (ofNamedPaths) await resetToLastCommit(repo, [HANDOFF_FILE, HISTORY_FILE, FRAGMENTS_FOLDER]);
     await settlePendingLines(repo, ofNamedPaths);
@@ -56,6 +67,8 @@ export async function afterCommit(
   await nameLosses(repo, parent, before, committed);
   if (hasStepsLeft(repo) || !(await hasHandoffFolder(committed))) return;
 
+  const [startOfPicks] = repo.state('sequencer/head');
+  await retractMistakenLines(repo, startOfPicks ?? 'HEAD^');
   const journal = await readAndWarn(repo, committed);
   const { trunk, allowSecrets } = journal.options;
   repo.listener.warn(await newSecretsIn(await editsOf([before], committed), allowSecrets));
@@ -66,7 +79,6 @@ export async function afterCommit(
     if (await commitOf(repo, 'HEAD^2')) return;
   }
 
-  const [startOfPicks] = repo.state('sequencer/head');
   if (startOfPicks) {
     const occurrences = await occurrencesIn(repo, ['HEAD', `^${startOfPicks}`]);
     await logMissed(repo, treeSnapshot(repo, startOfPicks), occurrences, journal);

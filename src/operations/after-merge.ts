@@ -5,9 +5,10 @@ import {
   regenerateIfStale,
   reportIncoming,
 } from '../commit/catch-up.js';
+import { retractMistakenLines } from '../commit/mistaken-lines.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
 import { indexSnapshot } from '../repo/git-index.js';
-import { isOffTrunk } from '../repo/head.js';
+import { isOffTrunk, rebaseState } from '../repo/head.js';
 import { isPartialClone } from '../repo/partial-clone.js';
 import { requireRevision } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
@@ -45,8 +46,17 @@ export async function afterMerge(
 
 /** The work of post-rewrite. `start` is the commit that was rebased. */
 export async function afterRebase(repo: Repository, start: string): Promise<void> {
-  const rebased = treeSnapshot(repo, 'HEAD');
+  const memo: TreeMemo = new Map();
+  const rebased = treeSnapshot(repo, 'HEAD', memo);
   const journal = await readAndWarn(repo, rebased);
-  await reportIncoming(repo, treeSnapshot(repo, start), start, journal);
+  await reportIncoming(repo, treeSnapshot(repo, start, memo), start, journal);
   await regenerateIfStale(repo, rebased, journal);
+
+  // `rebase --continue` commits what was staged at a stop, and runs no pre-commit.
+  const [onto] = rebaseState(repo, 'onto');
+  if (!onto) return;
+  await retractMistakenLines(repo, onto);
+  if (journal.options.trunk) return;
+  const occurrences = await occurrencesBetween(repo, onto, rebased, treeSnapshot(repo, onto, memo));
+  await nameMissed(repo, onto, occurrences, journal);
 }

@@ -67,7 +67,11 @@ async function generatedFiles(repo: Repository, commit: PendingCommit): Promise<
 }
 
 /** The work of pre-commit: checks the index, whose tree is given, and stages the generated files. */
-export async function beforeCommit(repo: Repository, tree: string): Promise<CommitDecision> {
+export async function beforeCommit(
+  repo: Repository,
+  tree: string,
+  { looksEmpty }: Pick<PendingCommit, 'looksEmpty'>,
+): Promise<CommitDecision> {
   const memo: TreeMemo = new Map();
   const index = treeSnapshot(repo, tree, memo);
   const head = treeSnapshot(repo, 'HEAD', memo);
@@ -93,6 +97,7 @@ export async function beforeCommit(repo: Repository, tree: string): Promise<Comm
     working: await workingSnapshot(repo),
     journal,
     addsEvents: edits.some(({ path, before }) => isEventFile(path) && before.length === 0),
+    looksEmpty,
     occurrences: await occurrencesBetween(repo, parent, index, head),
   };
   await stage(repo, await generatedFiles(repo, commit));

@@ -4,7 +4,7 @@ import { HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
 import { plural } from '../core/text.js';
 import { refreshIfPossible, refuseHandWritten } from '../handoff-file/write.js';
-import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
+import { occurrencesSince } from '../history-log/occurrences.js';
 import { retractLines, unneededWorkingLines } from '../history-log/pending-lines.js';
 import { foldFragments, logOccurrences, writeFragment } from '../history-log/write.js';
 import {
@@ -63,16 +63,15 @@ async function logSince(
   { options }: JournalFacts,
 ): Promise<string[]> {
   const working = await workingSnapshot(repo);
-  const head = await commitOf(repo, 'HEAD');
-  const committed = head && since ? await occurrencesIn(repo, [head, `^${since}`]) : [];
-  const uncommitted = await occurrencesBetween(repo, head, working);
+  const start = since ?? (await commitOf(repo, 'HEAD'));
+  const occurrences = await occurrencesSince(repo, start, working);
   await retractUnneeded(repo, working);
-  const before = treeSnapshot(repo, since ?? head);
+  const before = treeSnapshot(repo, start);
   const logged = await logOccurrences(
     repo,
     await workingSnapshot(repo),
     before,
-    [...committed, ...uncommitted],
+    occurrences,
     options,
   );
   return logged > 0 ? [`logged ${plural(logged, 'transition')}`] : [];
