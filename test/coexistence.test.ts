@@ -102,8 +102,46 @@ const withLfs = (order) =>
     repo.cli('doctor');
   });
 
+const LEFTHOOK_JOBS = Object.fromEntries(
+  [
+    ['pre-commit', LOG],
+    ['post-commit', 'true'],
+    ['pre-push', 'true'],
+  ].map(([hook, run]) => [hook, { commands: { job: { run } } }]),
+);
+const jobsAs = (format) =>
+  Object.entries(LEFTHOOK_JOBS)
+    .map(([hook, { commands }]) => format(hook, commands.job.run))
+    .join('');
+const LEFTHOOK_CONFIGS = {
+  'lefthook.yml': jobsAs(
+    (hook, run) => `${hook}:\r\n  commands:\r\n    job:\r\n      run: '${run}'\r\n`,
+  ),
+  '.config/lefthook.toml': jobsAs((hook, run) => `[${hook}.commands.job]\nrun = '${run}'\n`),
+  '.lefthook.json': JSON.stringify(LEFTHOOK_JOBS, undefined, 2),
+};
+
+const newWorktreeTests = Object.entries(LEFTHOOK_CONFIGS).map(([path, config]) => [
+  `lefthook, run in a new worktree by ${path}, costs not even one check`,
+  needing(['lefthook'], (sandbox) => {
+    const repo = sandbox.publish(sandbox.bare());
+    repo.write(path, config);
+    repo.sh('lefthook install');
+    repo.commit();
+    repo.cli('install');
+    repo.commit();
+    assert.match(repo.cli('install'), /up to date|already/);
+    repo.git('worktree', 'add', '--quiet', '../new');
+    repo.in('../new').sh('lefthook install --force');
+    assertBothRun(sandbox, repo.in('../new'));
+    repo.cli('uninstall');
+    assert.equal(repo.read(path), config);
+  }),
+]);
+
 describe('other hooks', {
   ...Object.fromEntries(managerTests),
+  ...Object.fromEntries(newWorktreeTests),
   'lefthook, installed again from another worktree': needing(['lefthook'], (sandbox) => {
     const repo = sandbox.publish(sandbox.bare());
     MANAGERS.lefthook(repo);

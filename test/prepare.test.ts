@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { withCall, withoutCall } from '../src/install/script-text.ts';
+import { PACKAGE_CALL, withCall, withoutCall } from '../src/install/script-text.ts';
 import { CLI, PROJECT } from './support/checkout.ts';
 import { barePath } from './support/machine.ts';
 import { describe, needing, onlyIf } from './support/suite.ts';
@@ -77,6 +77,37 @@ describe('the prepare script', {
       assert.equal(clone.read('.git/simple.log'), 'ran\nran\n');
     },
   ),
+  'does so too where the project does not depend on us, until it does': needing(
+    ['simple-git-hooks'],
+    (sandbox) => {
+      const repo = sandbox.bare();
+      const manifest = {
+        scripts: { prepare: 'simple-git-hooks' },
+        devDependencies: { 'simple-git-hooks': '*' },
+        'simple-git-hooks': { 'pre-commit': 'echo ran >>.git/simple.log' },
+      };
+      const scripts = () => JSON.parse(repo.read('package.json')).scripts;
+      repo.write('package.json', JSON.stringify(manifest));
+      repo.cli('install');
+      repo.commit();
+      repo.sh(`${NPM} run prepare`);
+      repo.record('second');
+      repo.assertSettled();
+      assert.equal(repo.read('.git/simple.log'), 'ran\n');
+      sandbox.publish(repo);
+      sandbox.clone('without', { install: false }).sh(`${NPM} run prepare`);
+
+      repo.replace(
+        'package.json',
+        '"devDependencies":{',
+        '"devDependencies":{"handoff-hooks":"*",',
+      );
+      repo.cli('install');
+      assert.equal(scripts().prepare, `simple-git-hooks && (${PACKAGE_CALL})`);
+      repo.cli('uninstall');
+      assert.deepEqual(scripts(), manifest.scripts);
+    },
+  ),
   'sets a clone up under pnpm': worksWith('pnpm/bin/pnpm.cjs'),
   'sets a clone up under yarn 1': worksWith('yarn/bin/yarn.js'),
   'sets a clone up under yarn 4': worksWith('yarn4/bin/yarn.js', {
@@ -111,12 +142,12 @@ describe('the prepare script', {
       '(false) || echo b',
       'cd bin && ls',
     ]) {
-      const [before, after] = [script, withCall(script)].map((text) =>
+      const [before, after] = [script, withCall(script, PACKAGE_CALL)].map((text) =>
         shell.run('sh', ['-c', text]),
       );
       assert.deepEqual([after.exitCode, after.output], [before.exitCode, before.output], script);
       assert.equal(home.has('called'), before.exitCode === 0, script);
-      assert.equal(withoutCall(withCall(script)), script);
+      assert.equal(withoutCall(withCall(script, PACKAGE_CALL), PACKAGE_CALL), script);
       home.sh('rm -f called');
     }
   },

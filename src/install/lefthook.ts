@@ -1,14 +1,15 @@
 // lefthook writes its hook files anew whenever it installs or its config changes. Each then sources
 // the file that its `rc` option names, before any rule can skip the hook, so we name our shim there.
-import { basename, join } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { HOOKS } from '../core/hook-table.js';
 import { RUNTIME_FOLDER } from '../core/layout.js';
-import { statOf } from '../repo/files.js';
+import { isBeyondLink, statOf } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { siblingRoots } from '../repo/worktrees.js';
 import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
 import { withoutBlock } from './blocks.js';
 import { pathsIn } from './draft.js';
+import type { GitSetup } from './git-setup.js';
 import { KEPT_SUFFIX } from './kept-hooks.js';
 import { SHIMS_FOLDER } from './runtime.js';
 import { type Step, withDetail } from './steps.js';
@@ -17,7 +18,9 @@ const LOCAL_CONFIG = 'lefthook-local.yml';
 const MAIN_CONFIG = /^\.?lefthook\.(?:ya?ml|toml|jsonc?)$/;
 const TOPIC = `the call in ${LOCAL_CONFIG}`;
 const SHIMS = `${RUNTIME_FOLDER}/${SHIMS_FOLDER}/`;
-const RC_LINE = `rc: '"$(git rev-parse --git-common-dir)/${SHIMS}\${0##*/}"'`;
+export const RC = `"$(git rev-parse --git-common-dir)/${SHIMS}\${0##*/}"`;
+export const RC_LINE = `rc: '${RC}'`;
+export const WHY_THE_CALL = 'for when lefthook writes its hooks anew';
 
 export function sourcesOurShim(hookText: string): boolean {
   return hookText.includes(SHIMS);
@@ -36,8 +39,10 @@ function excludeFile(repo: Repository): string {
   return join(repo.gitFolders.common, 'info', 'exclude');
 }
 
-function managesHooksIn(folder: string): boolean {
-  const places = [folder, folder + KEPT_SUFFIX];
+/** Where git runs hooks from its config, those step in for a hook file that has lost our call. */
+export function needsLefthookCall({ config, folder }: GitSetup): boolean {
+  if (config.runsConfigHooks || folder.kind !== 'private') return false;
+  const places = [folder.path, folder.path + KEPT_SUFFIX];
   const files = places.flatMap((place) => HOOKS.map((hook) => join(place, hook)));
   return files.some((file) => rawTextOf(file).includes('LEFTHOOK'));
 }
@@ -49,11 +54,20 @@ function isInOurWay(configFile: string): boolean {
   const text = rawTextOf(configFile);
   const theirs = withoutBlock(text);
   const isTheirLocalConfig = name.includes('-local') && theirs === text;
-  return isTheirLocalConfig || /^\s*"?rc"?\s*[:=]/m.test(theirs);
+  const rcLines = theirs.match(/^\s*"?rc"?\s*[:=].*/gm) ?? [];
+  return isTheirLocalConfig || rcLines.some((line) => !sourcesOurShim(line));
 }
 
 function configFilesOf(root: string): string[] {
   return [root, join(root, '.config')].flatMap(pathsIn);
+}
+
+/** From the top of the work tree. A link is never written through, so it does not count. */
+export function mainConfigOf(root: string): string | undefined {
+  const file = configFilesOf(root).find((each) => MAIN_CONFIG.test(basename(each)));
+  const path =
+    file && statOf(file)?.isFile() ? relative(root, file).replaceAll(sep, '/') : undefined;
+  return path && !isBeyondLink(root, path) ? path : undefined;
 }
 
 /** The team may set an `rc` after our install, and the local config wins. */
@@ -81,11 +95,12 @@ function takesOurCall(root: string): boolean {
   return hasConfig && !isLink && !files.some(isInOurWay);
 }
 
-export function planLefthook(repo: Repository, folder: string): Step[] {
+export function planLefthook(repo: Repository, setup: GitSetup): Step[] {
+  if (!needsLefthookCall(setup)) return planLefthookRemoval(repo);
   const roots = worktreeRoots(repo);
   const taken = roots.filter((root) => configFilesOf(root).some(isInOurWay));
-  if (!managesHooksIn(folder) || taken.length === roots.length) return planLefthookRemoval(repo);
-  const additions = withDetail('for when lefthook writes its hooks anew', [
+  if (taken.length === roots.length) return planLefthookRemoval(repo);
+  const additions = withDetail(WHY_THE_CALL, [
     ...roots
       .filter(takesOurCall)
       .flatMap((root) => planBlock(TOPIC, localConfigOf(root), [RC_LINE])),

@@ -33,9 +33,7 @@ export function planCallers(
   if (mayWriteTo(folder, setup)) steps.push(...planShims(repo, folder));
   if (folder.kind === 'husky')
     steps.push(...planShims(repo, generatedFolderOf(folder), hooksTakenFromHusky(folder.path)));
-  const mayNeedLefthook = !config.runsConfigHooks && folder.kind === 'private';
-  steps.push(...(mayNeedLefthook ? planLefthook(repo, folder.path) : planLefthookRemoval(repo)));
-  return steps;
+  return [...steps, ...planLefthook(repo, setup)];
 }
 
 /** The folders that may hold shims: the current one, and the usual ones in case core.hooksPath has changed since. */

@@ -1,4 +1,5 @@
-// In a Node project that depends on us, the `prepare` script sets up each clone.
+// In a Node project that depends on us, the `prepare` script sets up each clone. In one that only has
+// simple-git-hooks, which deletes all other hooks whenever packages are installed, it puts ours back.
 import { join, posix, relative, sep } from 'node:path';
 import { textOf } from '../core/text.js';
 import { isRecord } from '../journal/config.js';
@@ -7,7 +8,8 @@ import { isBeyondLink, statOf } from '../repo/files.js';
 import { trackedFiles } from '../repo/git-index.js';
 import { valueAt } from '../core/json.js';
 import type { Repository } from '../repo/repository.js';
-import { callsInstall, withCall, withoutCall } from './script-text.js';
+import type { GitSetup } from './git-setup.js';
+import { ALIAS_CALL, callsInstall, PACKAGE_CALL, withCall, withoutCall } from './script-text.js';
 import { SettingsFile } from './settings-files.js';
 import { readIfFile, type Step, withDetail } from './steps.js';
 
@@ -18,6 +20,15 @@ interface Package {
   /** Of its package.json, from the top of the work tree. */
   path: string;
   manifest: Record<string, unknown>;
+}
+
+/** The package whose scripts get our call. */
+interface Caller extends Package {
+  call: string;
+}
+
+function withoutCalls(script: string): string {
+  return withoutCall(withoutCall(script, PACKAGE_CALL), ALIAS_CALL);
 }
 
 /** The package.json of the folder in which the user, or the package manager, stands. */
@@ -41,8 +52,8 @@ async function packagesOf(repo: Repository): Promise<Package[]> {
     });
 }
 
-function dependsOnUs({ manifest }: Package): boolean {
-  return DEPENDENCY_LISTS.some((list) => valueAt(manifest, [list, 'handoff-hooks']) !== undefined);
+function dependsOn({ manifest }: Package, name: string): boolean {
+  return DEPENDENCY_LISTS.some((list) => valueAt(manifest, [list, name]) !== undefined);
 }
 
 function scriptOf({ manifest }: Package, name: string): string {
@@ -59,21 +70,32 @@ function skipsPrepare(repo: Repository, { path, manifest }: Package): boolean {
 }
 
 /** One package is enough, and several would install at the same moment. */
-async function choosePackage(repo: Repository): Promise<Package | undefined> {
-  const dependents = (await packagesOf(repo)).filter(dependsOnUs);
-  return dependents.find((one) => callsInstall(scriptOf(one, 'prepare'))) ?? dependents[0];
+async function chooseCaller(repo: Repository, { config }: GitSetup): Promise<Caller | undefined> {
+  const packages = await packagesOf(repo);
+  const dependents = packages.filter((one) => dependsOn(one, 'handoff-hooks'));
+  const chosen = dependents.find((one) => callsInstall(scriptOf(one, 'prepare'))) ?? dependents[0];
+  if (chosen) return { ...chosen, call: PACKAGE_CALL };
+  // Hooks that git runs from its config cannot be deleted.
+  if (config.runsConfigHooks || config.hasForeignAlias) return undefined;
+  const deleter = packages.find((one) => dependsOn(one, 'simple-git-hooks'));
+  return deleter && { ...deleter, call: ALIAS_CALL };
 }
 
-async function planCalls(repo: Repository, chosen: Package, names: string[]): Promise<Step[]> {
-  const missing = names.filter((name) => !callsInstall(scriptOf(chosen, name)));
+async function planCalls(repo: Repository, caller: Caller, names: string[]): Promise<Step[]> {
+  const hasCall = (script: string): boolean => callsInstall(script) || script.includes(caller.call);
+  const missing = names.filter((name) => !hasCall(scriptOf(caller, name)));
   if (missing.length === 0) return [];
-  const file = await SettingsFile.open(repo, chosen.path);
+  const file = await SettingsFile.open(repo, caller.path);
   for (const name of missing) {
     const script = file.get(['scripts', name]) ?? '';
     if (typeof script !== 'string') throw file.refusal(`"scripts.${name}" is no text`);
-    file.set(['scripts', name], withCall(script));
+    file.set(['scripts', name], withCall(withoutCalls(script), caller.call));
   }
-  return withDetail(`where ${missing.join(' and ')} will set up each clone`, file.steps(repo));
+  const purpose =
+    caller.call === PACKAGE_CALL
+      ? 'set up each clone'
+      : 'put back the hooks that simple-git-hooks deletes';
+  return withDetail(`where ${missing.join(' and ')} will ${purpose}`, file.steps(repo));
 }
 
 export interface PreparePlan {
@@ -85,27 +107,28 @@ export interface PreparePlan {
 
 export const NO_PREPARE_SCRIPT: PreparePlan = { steps: [], notes: [], servesClones: false };
 
-export async function planPrepareScript(repo: Repository): Promise<PreparePlan> {
-  const chosen = await choosePackage(repo);
+export async function planPrepareScript(repo: Repository, setup: GitSetup): Promise<PreparePlan> {
+  const chosen = await chooseCaller(repo, setup);
   if (!chosen) return NO_PREPARE_SCRIPT;
   const needsPostinstall = skipsPrepare(repo, chosen);
   // The postinstall of a published package would run for everyone who installs that package.
   const addsPostinstall = needsPostinstall && chosen.manifest.private === true;
   const names = addsPostinstall ? ['prepare', 'postinstall'] : ['prepare'];
   const steps = await planCalls(repo, chosen, names);
-  if (addsPostinstall || !needsPostinstall) return { steps, notes: [], servesClones: true };
+  if (addsPostinstall || !needsPostinstall)
+    return { steps, notes: [], servesClones: chosen.call === PACKAGE_CALL };
   const note = `yarn 2 and later do not run prepare, and ${chosen.path} is not "private", so it gets no postinstall; each clone runs \`yarn prepare\` once`;
   return { steps, notes: [note], servesClones: false };
 }
 
 async function planCallRemoval(repo: Repository, one: Package): Promise<Step[]> {
   const names = ['prepare', 'postinstall'].filter(
-    (name) => withoutCall(scriptOf(one, name)) !== scriptOf(one, name),
+    (name) => withoutCalls(scriptOf(one, name)) !== scriptOf(one, name),
   );
   if (names.length === 0) return [];
   const file = await SettingsFile.open(repo, one.path);
   for (const name of names) {
-    const rest = withoutCall(scriptOf(one, name));
+    const rest = withoutCalls(scriptOf(one, name));
     if (rest) file.set(['scripts', name], rest);
     else file.remove(['scripts', name]);
   }

@@ -2,9 +2,12 @@
 // to sh, to cmd on Windows and to yarn's own shell.
 
 /** A production install lacks the program. cmd has no `true`, and its `exit` would end the whole script. */
-const CALL = 'handoff-hooks install --prepare || node -e 0';
-const FIRST = `(${CALL}) && `;
-const LAST = ` && (${CALL})`;
+export const PACKAGE_CALL = 'handoff-hooks install --prepare || node -e 0';
+/** For a project that does not depend on us: it reaches the runtime of a clone that has one. */
+export const ALIAS_CALL = 'git handoff install --prepare || node -e 0';
+
+const asFirst = (call: string): string => `(${call}) && `;
+const asLast = (call: string): string => ` && (${call})`;
 
 /** One line of commands, and the comment after them. A quote might hide the `#`. */
 const WITH_COMMENT = /^([^#'"\n]*[^#'"\s\\])(\s+#.*)$/;
@@ -20,19 +23,20 @@ export function callsInstall(script: string): boolean {
 }
 
 /** The call goes last where it can, since the script may run a tool that replaces hook files. */
-export function withCall(script: string): string {
-  if (script.trim() === '') return CALL;
+export function withCall(script: string, call: string): string {
+  if (script.trim() === '') return call;
   const [, commands = script, comment = ''] = WITH_COMMENT.exec(script) ?? [];
-  if (commands.trimStart().startsWith('#')) return `${CALL} ${script}`;
-  if (INTRICATE.test(commands)) return FIRST + script;
-  return (NEEDS_BRACKETS.test(commands) ? `(${commands})` : commands) + LAST + comment;
+  if (commands.trimStart().startsWith('#')) return `${call} ${script}`;
+  if (INTRICATE.test(commands)) return asFirst(call) + script;
+  return (NEEDS_BRACKETS.test(commands) ? `(${commands})` : commands) + asLast(call) + comment;
 }
 
 /** Empty if the call was all there was. */
-export function withoutCall(script: string): string {
-  if (script === CALL || script.startsWith(`${CALL} `))
-    return script.slice(CALL.length).replace(/^ (?:&& )?/, '');
-  const start = script.indexOf(LAST);
-  if (start < 0) return script.replace(FIRST, '');
-  return script.slice(0, start).replace(IN_BRACKETS, '$1') + script.slice(start + LAST.length);
+export function withoutCall(script: string, call: string): string {
+  if (script === call || script.startsWith(`${call} `))
+    return script.slice(call.length).replace(/^ (?:&& )?/, '');
+  const start = script.indexOf(asLast(call));
+  if (start < 0) return script.replace(asFirst(call), '');
+  const rest = script.slice(start + asLast(call).length);
+  return script.slice(0, start).replace(IN_BRACKETS, '$1') + rest;
 }

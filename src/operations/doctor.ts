@@ -3,6 +3,7 @@ import { diagnoseAgents } from '../install/agents/plan.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
 import { notesOnWorkflows } from '../install/github/diagnose.js';
 import { dependsOnHusky, worktreesWithoutHusky } from '../install/husky.js';
+import { planLefthookConfig } from '../install/lefthook-config.js';
 import { lefthookProblems } from '../install/lefthook.js';
 import { isNodeRecorded, planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials } from '../install/plan.js';
@@ -65,6 +66,7 @@ async function mend(repo: Repository): Promise<string[]> {
   repo.refuseIfReadOnly();
   const setup = await readGitSetup(repo);
   const steps = [...requiredSteps(repo, setup), ...optionalSteps(repo, setup)];
+  steps.push(...(await planLefthookConfig(repo, setup)));
   if (!setup.localOnly) steps.push(...(await diagnoseAgents(repo)).steps);
   await applySteps(steps);
   return topicsOf(steps);

@@ -10,6 +10,7 @@ import { defaultTrunk } from '../install/github/trunk.js';
 import { isBelow, isShared, scriptsFolderOf } from '../install/hooks-folder.js';
 import { planJournalFiles } from '../install/journal-files.js';
 import { KEPT_SUFFIX, keptFoldersOf } from '../install/kept-hooks.js';
+import { planLefthookConfig } from '../install/lefthook-config.js';
 import { planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials } from '../install/plan.js';
 import { NO_PREPARE_SCRIPT, planPrepareScript } from '../install/prepare-script.js';
@@ -136,7 +137,8 @@ export async function install(
     localOnly: setup.localOnly,
   });
   const attributes = setup.localOnly ? [] : planTrackedAttributes(repo);
-  const script = setup.localOnly ? NO_PREPARE_SCRIPT : await planPrepareScript(repo);
+  const script = setup.localOnly ? NO_PREPARE_SCRIPT : await planPrepareScript(repo, setup);
+  const lefthook = await planLefthookConfig(repo, setup);
   const workflows = setup.localOnly
     ? NO_WORKFLOWS
     : await planWorkflows(repo, journal.trunk, options);
@@ -149,13 +151,17 @@ export async function install(
     ...journal.steps,
     ...agents.steps,
     ...script.steps,
+    ...lefthook,
     ...workflows.steps,
   ];
   const notes = await notesOn(repo, setup, journal.trunk);
   for (const part of [agents, script, workflows])
     notes.push(...part.notes.map((note) => `Note: ${note}.`));
   notes.push(...agents.trust);
-  const written = [...topicsOf([...agents.steps, ...script.steps]), ...workflows.paths];
+  const written = [
+    ...topicsOf([...agents.steps, ...script.steps, ...lefthook]),
+    ...workflows.paths,
+  ];
   if (!options.dryRun) {
     await applySteps(steps);
     if (journal.startsJournal) makeJournalFolders(repo);

@@ -6,11 +6,12 @@ import { planAgentRemoval } from '../install/agents/plan.js';
 import { AGENT_SETUPS, agentSetupsNamed } from '../install/agents/table.js';
 import { readGitSetup } from '../install/git-setup.js';
 import { planWorkflowRemoval } from '../install/github/plan.js';
+import { planLefthookConfigRemoval } from '../install/lefthook-config.js';
 import { lfsDependsOnShim } from '../install/lfs.js';
 import { planRemoval } from '../install/plan.js';
 import { planPrepareScriptRemoval } from '../install/prepare-script.js';
 import { runtimeFolder } from '../install/runtime.js';
-import { applySteps, describeSteps } from '../install/steps.js';
+import { applySteps, describeSteps, type Step } from '../install/steps.js';
 import { restoreLfsHooks } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
 import { SAVED_FOLDER } from '../repo/saved-copies.js';
@@ -36,6 +37,15 @@ function removeRuntimeAndState(repo: Repository): void {
     rmSync(path, { recursive: true, force: true });
 }
 
+async function planTrackedRemoval(repo: Repository): Promise<Step[]> {
+  return [
+    ...(await planAgentRemoval(repo, AGENT_SETUPS)),
+    ...(await planPrepareScriptRemoval(repo)),
+    ...(await planLefthookConfigRemoval(repo)),
+    ...planWorkflowRemoval(repo),
+  ];
+}
+
 async function uninstallAgents(
   repo: Repository,
   names: readonly string[],
@@ -55,9 +65,7 @@ export async function uninstall(
   if (options.for) return uninstallAgents(repo, options.for);
   const setup = await readGitSetup(repo);
   const steps = planRemoval(repo, setup);
-  if (!setup.localOnly) steps.push(...(await planAgentRemoval(repo, AGENT_SETUPS)));
-  if (!setup.localOnly)
-    steps.push(...(await planPrepareScriptRemoval(repo)), ...planWorkflowRemoval(repo));
+  if (!setup.localOnly) steps.push(...(await planTrackedRemoval(repo)));
   const lfsNeedsHooks = await lfsDependsOnShim(repo, setup);
   await applySteps(steps);
   if (lfsNeedsHooks) await restoreLfsHooks(repo);
