@@ -17,6 +17,18 @@ is_called_as_another_hook() {
   case " $HOOKS $OTHER_HOOKS " in *" $caller_name "*) [ "$caller_name" != "$hook" ] ;; *) return 1 ;; esac
 }
 
+# One hook file may run another, as post-checkout runs post-merge to install packages. Git's own calls show in the
+# arguments or the environment. A call by hand, with no git above it, is served.
+is_called_by_another_hook() {
+  [ -n "${GIT_EXEC_PATH-}" ] || return 1
+  case $hook:$* in
+    pre-commit:*) [ -z "${GIT_INDEX_FILE-}${GIT_AUTHOR_DATE-}" ] ;;
+    post-merge:[01]) return 1 ;;
+    post-merge:*) case $(export -p) in *GITHEAD_*) return 1 ;; esac ;;
+    *) return 1 ;;
+  esac
+}
+
 # A tool may have left the top of the work tree before it called the shim.
 go_to_top() {
   [ ! -e .git ] && [ -z "${GIT_WORK_TREE-}" ] || return 0
@@ -67,8 +79,7 @@ hook_file_serves() {
   [ "$route" = sure ] && [ -f "$caller" ] && [ ! "$caller" -ef "$shim_file" ] && [ ! "$caller" -ef "$hook_file" ]
 }
 
-# Writes over the first line. Emptying the file first would make some file systems flush it.
-note_call() { is_read_only || { printf '%s\n' "$*" 1<>"$served_file"; } 2>/dev/null || true; }
+note_call() { write_note "$served_file" "$*"; }
 
 # Fails if another call serves this git operation. When in doubt it succeeds, since checking twice does no harm.
 claim_operation() {
@@ -119,6 +130,7 @@ finish_hook() {
 
 meet_caller() {
   if is_called_as_another_hook; then skip "git is running $caller_name"; fi
+  if is_called_by_another_hook "$@"; then skip "another hook has called $hook"; fi
   [ "$caller_parent" != "${HANDOFF_RERUN_BY:-nobody}" ] || skip "we are running the rest of $caller"
   go_to_top
   find_git_dir

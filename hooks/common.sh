@@ -26,6 +26,12 @@ find_git_dir() {
   [ -d "$git_dir" ] || git_dir=$(git rev-parse --git-dir)
 }
 
+# Whether a rebase, or a pick or revert of several commits, is under way.
+is_replaying() { [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ] || [ -d "$git_dir/sequencer" ]; }
+
+# Writes over the first line of the file $1. Emptying the file first would make some file systems flush it.
+write_note() { is_read_only || { printf '%s\n' "$2" 1<>"$1"; } 2>/dev/null || true; }
+
 # Git would load the index for nothing, which in a large repository takes longer than the comparison.
 diff_our_trees() (GIT_INDEX_FILE=$git_dir/no-index on_our_paths diff-tree -r "$@")
 
@@ -42,12 +48,22 @@ find_other_version() {
   return 1
 }
 
+# A link that has moved on while the Node of the install is still there, as after `fnm use 16`, may lead to an old one.
+# shellcheck disable=SC3013 # Every sh has -ef.
+is_usable_node() {
+  [ -x "$1" ] || return
+  while IFS= read -r place; do
+    case $place in *'*'*) ;; *) installed_node=$place ;; esac
+  done <"$home/node-path"
+  [ "$1" -ef "$installed_node" ] || [ ! -x "$installed_node" ] || is_recent_node "$1" </dev/null
+}
+
 # Prefers the places that the install noted, since a GUI may have no Node on its PATH.
 find_node() {
   [ ! -f "$home/node-path" ] || while IFS= read -r node; do
     case $node in
       *'*'*) find_other_version "$node" </dev/null && return ;;
-      *) [ -x "$node" ] && return ;;
+      *) is_usable_node "$node" && return ;;
     esac
   done <"$home/node-path"
   node=$(command -v node)

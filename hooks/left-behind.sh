@@ -10,6 +10,7 @@ NEWLINE='
 # The notes are the snapshots and the history. A new one is named, and never added.
 SNAPSHOTS='.handoff/HANDOFF-*.md'
 A_NOTE='\.handoff/H'
+A_RECORD='\.handoff/[^H]'
 # Node may be about to create the history, and then stages it itself.
 history=''
 [ ! -f .handoff/HISTORY.md ] || history=.handoff/HISTORY.md
@@ -32,18 +33,34 @@ short_status() {
 
 status_with_notes() { short_status "$@" "$SNAPSHOTS" ${history:+"$history"}; }
 
-# Git builds a new index for `commit -a`, `-i` and `-p`. Only `-a` is sure to leave no change out.
+# Prints the paths of $changes whose state in the work tree matches $1, and that begin like $2, in quotes or not.
+paths_with_status() { printf '%s\n' "$changes" | sed -n "s|^.$1 \\(\"\\{0,1\\}$2\\)|\\1|p"; }
+
+is_sparse() { [ -f "$git_dir/info/sparse-checkout" ] && [ "$(git config --type=bool core.sparseCheckout)" = true ]; }
+
+# Git builds a new index for `commit -a`, `-i` and `-p`. Only `-a` is sure to leave no change out, but for those
+# outside a sparse checkout.
 commits_everything() {
-  case ${GIT_INDEX_FILE-} in *index.lock) git diff-files --quiet --ignore-submodules ;; *) return 1 ;; esac
+  case ${GIT_INDEX_FILE-} in
+    *index.lock) git diff-files --quiet --ignore-submodules -- ${sparse:+':!.handoff'} ;;
+    *) return 1 ;;
+  esac
 }
 
-# `rebase --abort` throws away the commits made at a stop, and would take a new event with them.
-may_be_thrown_away() { [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ]; }
+# Stages the paths on its input. `core.safecrlf` would refuse a new file for its LF.
+stage() { git -c core.safecrlf=false update-index --add -z --stdin; }
+
+# Stages the new files among the paths given and, in a sparse checkout, the changed ones that git has passed over.
+take_along() {
+  git ls-files --exclude-standard --others -z -- "$@" | stage || return
+  [ -z "$sparse" ] || git diff-files --name-only --diff-filter=M -z -- .handoff | stage
+}
 
 # Prints the first three lines of its input as a list, and counts the rest.
 list_some() {
   count=0 names=''
   while IFS= read -r name; do
+    [ -n "$name" ] || continue
     count=$((count + 1))
     [ "$count" -gt 3 ] || names=${names:+$names, }$name
   done
@@ -68,19 +85,22 @@ look_after_unstaged_events() {
   # The second column of a status is for the work tree.
   case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac
   index_has_handoff_folder || return 0
-  # Unstaged changes to a note that git tracks are the user's own business.
-  left=$(printf '%s\n' "$changes" | sed -n -e "\\|^.[MD] $A_NOTE|d" -e 's/^.[^ ] //p')
-  result=0
-  if ! is_read_only && ! may_be_thrown_away && printf %s "$left" | grep -qv "$A_NOTE" && commits_everything; then
+  sparse='' result=0
+  ! is_sparse || sparse=1
+  new_notes=$(paths_with_status "[?A]" "$A_NOTE")
+  left=$(paths_with_status "[^ ]" "$A_RECORD")
+  # A change to a note that git tracks is the user's own business, unless `git add` passes over it.
+  [ -z "$sparse" ] || left=$left$(echo && paths_with_status M "$A_NOTE")
+  # `--abort` throws away the commits made at a stop, and would take a new event with them.
+  if [ -n "$left" ] && ! is_read_only && ! is_replaying && commits_everything; then
     # Git has counted the changes before it calls us.
     if git diff-index --cached --quiet HEAD -- 2>/dev/null; then
-      say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add .handoff\` first"
+      say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add ${sparse:+--sparse }.handoff\` first"
       result=$LOOKS_EMPTY
     fi
-    git ls-files --exclude-standard --others -z -- "$@" | git update-index --add -z --stdin &&
-      left=$(printf '%s\n' "$left" | grep "$A_NOTE")
+    take_along "$@" && left=''
   fi
-  [ -z "$left" ] ||
-    say "not staged, so not in this commit: $(printf '%s\n' "$left" | list_some); \`git add .handoff\` takes them in"
+  [ -z "$left$new_notes" ] ||
+    say "not staged, so not in this commit: $(printf '%s\n' "$left" "$new_notes" | list_some); \`git add ${sparse:+--sparse }.handoff\` takes them in"
   return "$result"
 }

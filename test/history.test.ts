@@ -204,6 +204,51 @@ describe('the history', {
     }
   },
 
+  'a task that a squash has renumbered keeps its line, and the one that takes its label gets its own'(
+    sandbox,
+  ) {
+    const repo = proposed(sandbox);
+    repo.switch('--create', 'topic');
+    step(repo, () => tick(repo, 'c', 1));
+    step(repo, () => tick(repo, 'c', 2));
+    step(repo, () =>
+      repo.sh(
+        `sed -i.old 's/ 1.3 / 1.4 /; s/ 1.2 / 1.3 /; s/ 1.1 / 1.2 /' ${tasksOf('c')}; rm ${tasksOf('c')}.old`,
+      ),
+    );
+    step(repo, () => repo.append(tasksOf('c'), '- [ ] 1.1 new\n'));
+    step(repo, () => repo.sh('git switch -q main; git merge -q --squash topic'));
+    step(repo, () => tick(repo, 'c', 1));
+    assert.match(repo.cli('sync'), /in sync/);
+    assert.deepEqual(repo.outcomes().slice(1), [
+      done('c', 1),
+      done('c', 2),
+      'task 1.1 done: new (change "c")',
+    ]);
+  },
+
+  "and so it does if that line is in an agent's words"(sandbox) {
+    const repo = proposed(sandbox);
+    agentWrites(repo, 'openspec-apply-change', 'task 1.1 done: my words (change "c")');
+    repo.replace(tasksOf('c'), '[ ] 1.1 ', '[x] 0.9 ');
+    repo.commit();
+    step(repo, () => repo.append(tasksOf('c'), '- [x] 1.1 new\n'));
+    assert.deepEqual(repo.outcomes().slice(1), [
+      'task 1.1 done: my words (change "c")',
+      'task 1.1 done: new (change "c")',
+    ]);
+  },
+
+  'a line stands for a range of tasks, and for the one whose very text it has'(sandbox) {
+    const repo = proposed(sandbox);
+    step(repo, () => propose(repo, 'd'));
+    const ownWords = ['tasks 1.2-1.3 done: the rest (change "c")', 'task 1.1 done: step 1 of d'];
+    for (const words of ownWords) agentWrites(repo, 'openspec-apply-change', words);
+    for (const number of [1, 2, 3]) tick(repo, 'c', number);
+    step(repo, () => tick(repo, 'd', 1));
+    assert.deepEqual(repo.outcomes().slice(2), [...ownWords, done('c', 1)]);
+  },
+
   'a line under a former name is found however many lines have come since'(sandbox) {
     const repo = proposed(sandbox);
     agentWrites(repo, 'openspec-apply-change', 'task 1.1 done: first (change "c")');

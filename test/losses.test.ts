@@ -17,31 +17,6 @@ function leakAndCleanUp(repo) {
   repo.commit('Handoff-Rewrite: revoked');
 }
 
-function withAbortedTick(sandbox) {
-  const repo = sandbox.installed();
-  propose(repo, 'c');
-  repo.commit();
-  tick(repo, 'c', 1);
-  repo.tryGit('commit', '-am', '').fails();
-  return repo;
-}
-
-/** At the first of two commits that a rebase replays, with the line staged and the tick undone. */
-function stoppedWithAbortedTick(sandbox) {
-  const repo = sandbox.installed();
-  propose(repo, 'c');
-  repo.commit();
-  sandbox.publish(repo);
-  repo.record('edited');
-  repo.record('last');
-  repo.with({ GIT_SEQUENCE_EDITOR: 'sed -i.orig 1s/pick/edit/' }).git('rebase', '-i', 'HEAD~2');
-  tick(repo, 'c', 1);
-  repo.tryCommit('').fails();
-  untick(repo, 'c', 1);
-  repo.git('add', '--all');
-  return repo;
-}
-
 function bloblessClone(sandbox) {
   sandbox.home.in('origin.git').git('config', 'uploadpack.allowFilter', 'true');
   return sandbox.clone('clone', { flags: ['--filter=blob:none'] });
@@ -102,6 +77,51 @@ describe('work left behind', {
     assert.equal(repo.ids(), 'first precious');
   },
 
+  'and so it does at a stop of a pick of several commits'(sandbox) {
+    const repo = sandbox.installed();
+    repo.sh(`git switch -qc side; for n in 1 2; do echo side >f$n; git add .; git commit -qm $n; done
+      git switch -q main; echo main | tee f1 >f2; git add .; git commit -qm main`);
+    repo.event('precious');
+    repo.tryGit('cherry-pick', 'main..side').fails();
+    repo.write('f1', 'both\n');
+    repo.tryGit('commit', '-qam', 'resolved').exits(0, /not staged.*precious/);
+    repo.tryGit('cherry-pick', '--continue').fails();
+    repo.git('cherry-pick', '--abort');
+    assert.equal(repo.ids(), 'first precious');
+  },
+
+  'a commit that skips pre-commit names them too, after an aborted one as well, and starts no Node'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    repo.event('left');
+    repo.append('app.txt', 'more\n');
+    repo.with({ GIT_AUTHOR_DATE: '2026-01-01T00:00:00Z' }).tryGit('commit', '-am', '').fails();
+    repo.git('restore', 'HANDOFF.md');
+    const watched = repo.with({ NODE_V8_COVERAGE: repo.path('../node-ran') });
+    watched.tryGit('commit', '-qanm', 'code').exits(0, /not staged.*left\.jsonl/);
+    assert.ok(!repo.has('../node-ran'));
+    const { output } = repo.tryGit('commit', '--allow-empty', '-qm', 'code').exits(0);
+    assert.equal(output.match(/not staged/g).length, 1);
+  },
+
+  'in a sparse checkout, commit -a takes a logged line with the events, and any other commit names it'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    repo.cli('log', 'spec-verify', 'PASSED');
+    repo.commit();
+    repo.git('sparse-checkout', 'init', '--cone');
+    repo.cli('log', 'spec-verify', 'FAILED (lint)');
+    repo.tryGit('commit', '--allow-empty', '-qm', 'x').exits(0, /HISTORY\.md; `git add --sparse/);
+    repo.event('second');
+    repo.append('app.txt', 'more\n');
+    repo.git('commit', '-qam', 'code');
+    assert.match(repo.git('show', `HEAD:${HISTORY}`), /PASSED\n.*FAILED/);
+    assert.equal(repo.ids('HEAD'), 'first second');
+    repo.assertClean();
+  },
+
   'any other commit names new and appended events, and takes none'(sandbox) {
     const repo = sandbox.installed();
     repo.event('deep', { path: '.handoff/events/a/b/deep.jsonl' });
@@ -130,163 +150,65 @@ describe('work left behind', {
     repo.git('sparse-checkout', 'add', '.handoff');
     archive().exits(0, /moved 1 event/);
   },
-
-  "an aborted commit's line goes with its tick, however many commits later, and a committed one stays"(
-    sandbox,
-  ) {
-    const repo = sandbox.installed();
-    propose(repo, 'c');
-    repo.commit();
-    tick(repo, 'c', 1);
-    repo.tryGit('commit', '-am', '').fails();
-    untick(repo, 'c', 1);
-    repo.git('commit', '--allow-empty', '-m', 'between');
-    tick(repo, 'c', 2);
-    repo.commit();
-    repo.record('later');
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 2)]);
-    repo.assertClean();
-  },
 });
 
-describe("an aborted commit's line", {
-  'is taken back by sync, and out of the index by a commit of named paths'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    untick(repo, 'c', 1);
-    assert.doesNotMatch(repo.cli('sync', '--commit'), /committed/);
-    repo.assertClean();
-    tick(repo, 'c', 1);
-    repo.tryGit('commit', '-am', '').fails();
-    untick(repo, 'c', 1);
-    repo.git('commit', '-qm', 'journal', '.handoff');
-    assert.deepEqual(repo.outcomes().slice(1), []);
-    repo.assertClean();
-  },
-
-  'stays once its tick is committed without it'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    repo.git('commit', '-qnm', 'tick', 'openspec');
-    assert.equal(repo.commit().output, '');
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
-  },
-
-  'is taken back after a stay in the stash'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    repo.git('stash', '--quiet');
-    repo.record('between');
-    repo.git('stash', 'pop', '--quiet');
-    untick(repo, 'c', 1);
-    repo.record('after');
-    assert.deepEqual(repo.outcomes().slice(1), []);
-    repo.assertClean();
-  },
-
-  'is a line like any other once it is committed after a stay in the stash'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    repo.git('stash', '--quiet');
-    repo.record('between');
-    repo.git('stash', 'apply', '--quiet');
-    repo.commit();
-    assert.match(repo.cli('history'), /task 1\.1 done/);
-    untick(repo, 'c', 1);
-    repo.git('reset', '--soft', 'HEAD~1');
-    repo.commit();
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
-  },
-
-  'is told by `history` once it is committed without the hooks'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    repo.withoutHooks.commit();
-    assert.match(repo.cli('history'), /task 1\.1 done/);
-  },
-
-  'is taken back in another worktree, to which the stash has brought it'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    repo.sh('git stash -q; git worktree add -q ../side; cd ../side; git stash pop -q');
-    const side = repo.in('../side');
-    untick(side, 'c', 1);
-    side.record('after');
-    assert.deepEqual(side.outcomes().slice(1), []);
-    side.assertClean();
-  },
-
-  'is no part of what `history` tells once its tick is gone'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    assert.match(repo.cli('history'), /task 1\.1 done/);
-    untick(repo, 'c', 1);
-    assert.doesNotMatch(repo.cli('history'), /task 1\.1 done/);
-  },
-
-  'gives way to one that the agent writes afterwards'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    repo.cli('log', 'openspec-apply-change', 'task 1.1 done: in my words');
-    repo.commit();
-    assert.deepEqual(repo.outcomes().slice(1), ['task 1.1 done: in my words']);
-    repo.assertClean();
-  },
-
-  'leaves the working copy when the rebase is over, if `--continue` has committed it without its tick'(
-    sandbox,
-  ) {
-    const repo = stoppedWithAbortedTick(sandbox);
-    repo.tryGit('rebase', '--continue').exits(0, /without its transition.*task 1\.1 done/);
-    assert.deepEqual(repo.outcomes().slice(1), []);
+describe('what a rebase or a pull removes', {
+  "a merge commit's own events come back to the working tree"(sandbox) {
+    const repo = sandbox.installed();
+    repo.sh(`git switch -qc topic; echo a >a; git add a; git commit -qm a
+      git switch -q main; git commit -q --allow-empty -m b; git switch -q topic; git merge -q --no-commit main`);
+    repo.record('in-merge');
+    repo.tryGit('rebase', 'main').exits(0, /merge commit with 1 event, now back/);
     repo.cli('sync', '--commit');
-    repo.git('push');
+    assert.equal(repo.ids('HEAD'), 'first in-merge');
     repo.assertSettled();
   },
 
-  'stays if a later step of that rebase brings its tick'(sandbox) {
-    const repo = stoppedWithAbortedTick(sandbox);
-    repo.commit('wip', '--no-verify');
-    tick(repo, 'c', 1);
+  'those of a dropped commit are named, and stay dropped'(sandbox) {
+    const repo = sandbox.installed();
+    repo.record('dropped');
+    repo.append('app.txt', 'more\n');
     repo.commit();
-    assert.doesNotMatch(repo.tryGit('rebase', '--continue').exits(0).output, /transition/);
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
-    repo.assertClean();
+    const { output } = repo
+      .tryGit('rebase', '--onto', 'HEAD~2', 'HEAD~1')
+      .exits(0, /rebase removes event dropped/);
+    assert.doesNotMatch(output, /closed/);
+    assert.equal(repo.ids(), 'first');
   },
 
-  'is not mistaken for a real one of the same minute, after that rebase was aborted'(sandbox) {
-    const repo = stoppedWithAbortedTick(sandbox);
-    repo.commit('wip', '--no-verify');
-    const history = repo.read(HISTORY);
-    repo.git('rebase', '--abort');
-    tick(repo, 'c', 1);
-    repo.write(HISTORY, history);
-    assert.equal(repo.commit('tick', '--no-verify').output, '');
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
-  },
-
-  'leaves the working copy if a commit that skips pre-commit takes it without its tick'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    untick(repo, 'c', 1);
-    repo.commit('wip', '--no-verify').exits(0, /without its transition.*task 1\.1 done/);
-    assert.deepEqual(repo.outcomes().slice(1), []);
-    tick(repo, 'c', 2);
-    repo.tryGit('commit', '-am', '').fails();
-    repo.commit('wip', '--no-verify');
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 2)]);
-    repo.assertClean();
-  },
-
-  'stays if it is committed ahead of a tick that the working tree has'(sandbox) {
-    const repo = withAbortedTick(sandbox);
-    assert.equal(repo.tryGit('commit', '-qnm', 'line', '.handoff').exits(0).output, '');
-    repo.commit();
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 1)]);
+  'an event that the other side has reverted is removed and not closed, and no loss of the rebase'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    repo.record('undone');
+    repo.sh('git switch -qc topic; echo a >a; git add a; git commit -qm a; git switch -q main');
+    repo.git('revert', '--no-edit', 'HEAD');
+    const { output } = repo
+      .tryGit('rebase', 'main', 'topic')
+      .exits(0, /removed blocker: about undone/);
+    assert.doesNotMatch(output, /closed|rebase removes/);
   },
 });
 
-describe('a tick that `rebase --continue` commits', {
-  'is named at the end, with the command that logs it'(sandbox) {
-    const repo = stoppedWithAbortedTick(sandbox);
-    repo.git('reset', '--hard');
-    tick(repo, 'c', 2);
-    repo.git('add', '--all');
-    const { output } = repo.tryGit('rebase', '--continue').exits(0, /no history line: task 1\.2/);
-    repo.cli(.../`git handoff (sync [^`]+)`/.exec(output)[1].split(' '));
-    assert.deepEqual(repo.outcomes().slice(1), [done('c', 2)]);
-    repo.assertClean();
+describe('a clone that lacks its past', {
+  'logs a task that is ticked again, and fetches nothing for that'(sandbox) {
+    const repo = sandbox.installed();
+    for (const act of [propose, tick, untick]) {
+      act(repo, 'c', 1);
+      repo.commit();
+    }
+    sandbox.publish(repo);
+    sandbox.home.in('origin.git').git('config', 'uploadpack.allowFilter', 'true');
+    for (const [index, flag] of ['--depth=1', '--filter=blob:none', '--filter=tree:0'].entries()) {
+      const clone = sandbox.clone(`clone${index}`, { flags: [flag] });
+      tick(clone, 'c', 1);
+      assert.equal(
+        fetchesDuring(clone, (traced) => traced.commit()),
+        0,
+        flag,
+      );
+      assert.deepEqual(clone.outcomes().slice(1), [done('c', 1), done('c', 1)], flag);
+    }
   },
 });
 
@@ -363,6 +285,42 @@ describe('files that would never reach the team', {
 });
 
 describe('names of event files', {
+  'one that a rule for other files would hide has no words, unless the rule is meant for the journal'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    repo.write('.git/info/exclude', '*secret*\n.handoff/events/*/*-scratch-*\n');
+    repo.switch('--create', 'rotate-secrets');
+    assert.match(repo.add('todo', 'shared').path, /\/\d{8}Z-[0-9a-f]{12}\.jsonl$/);
+    repo.switch('--create', 'scratch');
+    repo.add('todo', 'private');
+    repo.commit();
+    assert.deepEqual(
+      repo
+        .events('HEAD')
+        .map(({ summary }) => summary)
+        .sort(),
+      ['about first', 'shared'],
+    );
+    repo.event('helper', {
+      path: '.handoff/events/2026-03/20260301Z-a-todo-secrets-no-commit.jsonl',
+    });
+    repo.tryCli('doctor').exits(0, /the rule \*secret\* makes git ignore the events in/);
+  },
+
+  'with reftable too, a stash may hold the plain name': onlyIf(
+    gitIsAtLeast(45),
+    'needs git 2.45',
+    (sandbox) => {
+      const repo = sandbox.bare('repo', '--ref-format=reftable');
+      repo.cli('install');
+      repo.commit();
+      repo.add('todo', 'one');
+      repo.git('stash', '--include-untracked');
+      assert.match(repo.add('todo', 'two').path, SUFFIXED);
+      repo.git('stash', 'pop');
+    },
+  ),
   'differ from that of a file in the stash'(sandbox) {
     const repo = sandbox.installed();
     repo.add('todo', 'one');
@@ -450,6 +408,35 @@ describe('what a push sends', {
     repo.withoutHooks.git('push', 'fork', 'main');
     repo.tryGit('push', 'origin', 'main').fails(/stale/);
   },
+
+  "a fork's own branch may be built on the upstream's faults, but add none"(sandbox) {
+    const repo = sandbox.publish();
+    sandbox.home.git('clone', '--quiet', 'origin.git', 'other');
+    const other = sandbox.home.in('other');
+    other.remove(batchOf('first'));
+    other.record('theirs');
+    repo.git('remote', 'add', '--fetch', 'upstream', '../other');
+    repo.switch('--create', 'topic', 'upstream/main');
+    repo.git('commit', '--allow-empty', '-m', 'code');
+    repo.tryGit('push', 'origin', 'topic').exits(0, /stale/, /event first was edited or removed/);
+    repo.withoutHooks.record('ours');
+    repo.tryGit('push', 'origin', 'topic').fails(/stale/);
+  },
+
+  'a secret in a file that git-lfs holds is found behind its pointer': needing(
+    ['git-lfs'],
+    (sandbox) => {
+      const repo = sandbox.publish();
+      repo.tryGit('lfs', 'install', '--local');
+      repo.git('lfs', 'track', '*.log');
+      repo.write('.handoff/run.log', `token ${TOKEN}\n`);
+      repo.tryCommit().fails(/run\.log:1: a possible secret/);
+      assert.match(repo.git('show', ':.handoff/run.log'), /^version https/);
+      repo.withoutHooks.commit();
+      repo.tryGit('push').fails(/run\.log:1: .*secret/);
+      assert.ok(!sandbox.home.has('origin.git/lfs/objects'));
+    },
+  ),
 
   "a contributor's fork vouches for no removal, as the remote called upstream does"(sandbox) {
     const repo = sandbox.publish();
@@ -544,6 +531,36 @@ describe('what a push sends', {
 });
 
 describe('git as it may be set up', {
+  'beside a bare repository, no journal is begun and none is said to be missing'(sandbox) {
+    sandbox.installed();
+    sandbox.home.git('clone', '--quiet', '--bare', 'repo', 'project/.bare');
+    const project = sandbox.home.in('project');
+    project.write('.git', 'gitdir: ./.bare\n');
+    for (const outcome of [
+      project.tryAdd('todo', 'lost'),
+      project.tryCli('status'),
+      project.tryCli('init'),
+    ])
+      outcome.exits(2, /bare; run the command in one of its worktrees/);
+    assert.ok(!project.has('.handoff'));
+    assert.equal(project.status('--rev', 'HEAD').events, 1);
+  },
+
+  'core.safecrlf stops no commit over the files that we write'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.commit();
+    repo.sh(
+      'git config core.autocrlf true; git config core.safecrlf true; git rm -rq --cached .; git reset -q --hard',
+    );
+    repo.add('todo', 'second');
+    tick(repo, 'c', 1);
+    repo.git('commit', '-qam', 'tick');
+    repo.add('todo', 'third');
+    repo.cli('sync', '--commit');
+    assert.equal(repo.events('HEAD').length, 3);
+    repo.assertSettled('HEAD~2..');
+  },
   'with reftable, sync commits nothing in a stopped rebase': onlyIf(
     gitIsAtLeast(45),
     'needs git 2.45',
@@ -692,6 +709,18 @@ describe('text', {
     assert.deepEqual(repo.outcomes(), [
       String.raw`FAILED (\<img src=x> \<b> \\\<i> [a]\(b))`,
       String.raw`change "\<u>" created (0 req, 0 tasks)`,
+    ]);
+  },
+
+  'code in a history line stays as it is, unless it could be read as something else'(sandbox) {
+    const repo = sandbox.installed();
+    for (const text of ['`Option<String>`', 'a ` <b>', 'http://x/`<b>`', 'www.x.org<b>'])
+      repo.cli('log', 'spec-verify', `FAILED (${text})`);
+    assert.deepEqual(repo.outcomes(), [
+      'FAILED (`Option<String>`)',
+      'FAILED (a \\` \\<b>)',
+      'FAILED (http\\://x/\\`\\<b>\\`)',
+      'FAILED (www\\.x.org\\<b>)',
     ]);
   },
 

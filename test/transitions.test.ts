@@ -30,6 +30,19 @@ describe('transitions', {
     ]);
   },
 
+  async 'a label may stand in brackets or code, have a lettered part, or be struck through'() {
+    const wordings = ['`1.2` a', '[1.3] b', '1.A.1 c', '1.8：中文', '~~1.9 d~~', '[1.4](link) e'];
+    assert.deepEqual(await tasksDone('', wordings.map((each) => `- [x] ${each}\n`).join('')), [
+      'task 1.2 done: a',
+      'task 1.3 done: b',
+      'task 1.A.1 done: c',
+      'task 1.8 done: 中文',
+      'task 1.9 done: d',
+      'task done: [1.4](link) e',
+    ]);
+    assert.deepEqual(await tasksDone('- [x] 1.1 one\n', '- [x] ~~1.1 one~~\n'), []);
+  },
+
   async 'labels of every kind'() {
     const wordings = ['T1 a', 'B2 b', 'UI-3: c', '**Task 2.1**: d', 'Task 4. e', '**5.1 f** g'];
     assert.deepEqual(await tasksDone('', wordings.map((each) => `- [x] ${each}\n`).join('')), [

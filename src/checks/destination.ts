@@ -1,8 +1,8 @@
 // Where a push goes changes what it means. A fork may take its upstream's faults, and a mirror has seen no secret yet.
+import { subtract } from '../core/collections.js';
 import { type Finding, introduced, type Verdict } from '../core/findings.js';
-import { mergeBases } from '../repo/commits.js';
 import { branchOfRef, commitOf, defaultBranches } from '../repo/refs.js';
-import { isFetchedFrom, remotesFollowed, remotesFor } from '../repo/remotes.js';
+import { fetchedBranchesOf, isFetchedFrom, remoteNames, remotesFor } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { readScannedJournal } from './faults.js';
@@ -38,27 +38,37 @@ interface Pushed {
   remoteTip: string | undefined;
 }
 
+/** A removed record is placed where it stood in the base, which differs from one judgement to the next. */
+function faultOf({ rule, subject, message }: Finding): string {
+  return `${rule} ${subject ?? message}`;
+}
+
+/** Any remote may be a contributor's, so from one that is not called `upstream` only a stale render is let through. */
+function vouchesFor(remote: string, { rule }: Finding): boolean {
+  return remote === 'upstream' ? rule !== 'secret' : rule === 'stale';
+}
+
 /**
- * Mending what the upstream has would only make the fork part from it. But any other remote may be a contributor's,
- * so from one that is not called `upstream` only a stale render is let through. Secrets have their own rule.
+ * A fault that was fetched from the upstream only warns, as mending it would make the fork part from that.
+ * `checkBeyond` judges the push again, as if the commits that it is given were published.
  */
 export async function forgivingUpstream(
   repo: Repository,
   { remotes }: Destination,
-  { ref, tip, remoteTip }: Pushed,
   verdict: Verdict,
+  checkBeyond: (published: string[]) => Promise<Verdict>,
 ): Promise<Verdict> {
-  const branch = branchOfRef(ref);
-  if (!branch || verdict.errors.length === 0) return verdict;
-  const goesForward = !remoteTip || (await mergeBases(repo, tip, remoteTip)).includes(remoteTip);
-  const followed = goesForward ? await remotesFollowed(repo, remotes, branch, tip) : [];
-  if (followed.length === 0) return verdict;
-  const isForgiven = ({ rule }: Finding): boolean =>
-    followed.includes('upstream') ? rule !== 'secret' : rule === 'stale';
-  return {
-    errors: verdict.errors.filter((finding) => !isForgiven(finding)),
-    warnings: [...verdict.errors.filter(isForgiven), ...verdict.warnings],
-  };
+  if (verdict.errors.length === 0) return verdict;
+  let { errors, warnings } = verdict;
+  for (const remote of subtract(await remoteNames(repo), remotes)) {
+    const forgivable = errors.filter((finding) => vouchesFor(remote, finding));
+    if (forgivable.length === 0) continue;
+    const own = await checkBeyond(await fetchedBranchesOf(repo, remote));
+    const inherited = subtract(forgivable, own.errors, faultOf);
+    errors = errors.filter((finding) => !inherited.includes(finding));
+    warnings = [...inherited, ...warnings];
+  }
+  return { errors, warnings };
 }
 
 /** The remote-tracking branches are of another repository: a URL that no remote fetches from, or one that has changed since. */

@@ -28,6 +28,10 @@ export interface Loss {
   content: string;
 }
 
+interface LostEvent extends Loss {
+  id: string;
+}
+
 const ROOTS = [EVENTS_FOLDER, ARCHIVE_FOLDER];
 
 function isAppendedTo(before: Buffer, after: Buffer | undefined): after is Buffer {
@@ -55,15 +59,19 @@ async function displacedEntries(before: Snapshot, after: Snapshot): Promise<Entr
 }
 
 /** Only valid events count, so mending a published fault is no loss. Nor is a move, to the archive or anywhere else. */
-async function lostEvents(repo: Repository, before: Snapshot, after: Snapshot): Promise<Loss[]> {
+export async function lostEvents(
+  repo: Repository,
+  before: Snapshot,
+  after: Snapshot,
+): Promise<LostEvent[]> {
   const displaced = await displacedEntries(before, after);
   const ids = new Set(displaced.map((entry) => entry.id));
   const namesakes = await Promise.all(ROOTS.map((root) => entriesWithIds(repo, after, root, ids)));
   const surviving = new Set((await contentsOf(after, namesakes.flat())).values());
-  const losses: Loss[] = [];
+  const losses: LostEvent[] = [];
   for (const [{ path, line, id, summary }, content] of await contentsOf(before, displaced)) {
     if (!surviving.has(content))
-      losses.push({ path, line, name: `event ${id}`, text: summary, content });
+      losses.push({ id, path, line, name: `event ${id}`, text: summary, content });
   }
   return losses;
 }

@@ -2,6 +2,8 @@ import { mapInChunks } from '../core/collections.js';
 import { type Finding, introduced } from '../core/findings.js';
 import { HANDOFF_FOLDER, holdsRecords, isInHandoffFolder } from '../core/layout.js';
 import { changedFiles, readIfReadable, type Snapshot } from '../core/snapshot.js';
+import { behindLfsPointer } from '../repo/lfs.js';
+import type { Repository } from '../repo/repository.js';
 import { secretFindings } from '../secrets/scan.js';
 
 /** One file of a commit, with its content in each parent that has it. */
@@ -16,18 +18,29 @@ export interface Addition {
   bytes: Buffer;
 }
 
+/** `versions` has the commit's own first, and then its parents'. */
+export async function editOf(
+  repo: Repository,
+  path: string,
+  versions: readonly Promise<Buffer | undefined>[],
+): Promise<Edit> {
+  const [after, ...before] = await Promise.all(
+    versions.map(async (bytes) => behindLfsPointer(repo, await bytes)),
+  );
+  return { path, after, before: before.filter((bytes) => bytes !== undefined) };
+}
+
 /** The edits under `.handoff/`. `paths` defaults to whatever differs from the first parent. */
 export async function editsOf(
+  repo: Repository,
   parents: readonly [Snapshot, ...Snapshot[]],
   snapshot: Snapshot,
   paths?: readonly string[],
 ): Promise<Edit[]> {
   const changed = paths ?? (await changedFiles(parents[0], snapshot, HANDOFF_FOLDER));
   return mapInChunks(changed.filter(isInHandoffFolder), 512, async (path) => {
-    const [after, ...before] = await Promise.all(
-      [snapshot, ...parents].map((side) => readIfReadable(side, path)),
-    );
-    return { path, after, before: before.filter((bytes) => bytes !== undefined) };
+    const versions = [snapshot, ...parents].map((side) => readIfReadable(side, path));
+    return editOf(repo, path, versions);
   });
 }
 

@@ -10,7 +10,7 @@ import { fetchMissing } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { readBlob } from '../repo/tree.js';
 import { describeSecret, findSecrets, type Secret } from '../secrets/scan.js';
-import { additionOf, type Edit, mayAddSecret, newSecretsIn } from './new-secrets.js';
+import { additionOf, type Edit, editOf, mayAddSecret, newSecretsIn } from './new-secrets.js';
 
 const COMMITS_AT_ONCE = 100;
 /** Each may bring two versions of a history of many megabytes. */
@@ -31,11 +31,9 @@ async function blobOrNothing(
 
 function editsOf(repo: Repository, { files }: Commit): Promise<Edit[]> {
   const scanned = files.filter(({ path }) => isInHandoffFolder(path));
-  return mapInChunks(scanned, 512, async ({ path, before, after }) => {
-    const [now, ...earlier] = await Promise.all(
-      [after, ...before].map((oid) => blobOrNothing(repo, oid, path)),
-    );
-    return { path, after: now, before: earlier.filter((bytes) => bytes !== undefined) };
+  return mapInChunks(scanned, 512, ({ path, before, after }) => {
+    const versions = [after, ...before].map((oid) => blobOrNothing(repo, oid, path));
+    return editOf(repo, path, versions);
   });
 }
 

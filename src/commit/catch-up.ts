@@ -1,4 +1,5 @@
 // What the hooks that run after the fact share. They change the working tree at most, never a commit.
+import { lostEvents } from '../checks/losses.js';
 import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { plural, sameBytes } from '../core/text.js';
@@ -9,10 +10,11 @@ import type { Occurrence } from '../history-log/occurrences.js';
 import { linesFor, logOccurrences } from '../history-log/write.js';
 import { parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
-import { diffStates } from '../journal/diff.js';
+import { diffStates, type StateDiff } from '../journal/diff.js';
+import { targetOf } from '../journal/entry.js';
 import { type CondensedJournal, faultsOf, type JournalFacts } from '../journal/journal.js';
 import { reduceState } from '../journal/state.js';
-import { describeDiff } from '../render/plain-text.js';
+import { describeDiff, describeItem } from '../render/plain-text.js';
 import { autostashes } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
@@ -101,21 +103,39 @@ export async function nameMissed(
   );
 }
 
+type Change = Record<'before' | 'after', Snapshot>;
+
+/** An item whose event is gone, as after a revert, is no longer open, but nobody has finished it. */
+async function describeChange(
+  repo: Repository,
+  { before, after }: Change,
+  diff: StateDiff,
+): Promise<string[]> {
+  const lost = diff.closed.length > 0 ? await lostEvents(repo, before, after) : [];
+  const lostIds = new Set(lost.map(({ id }) => id));
+  const removed = diff.closed.filter(({ ref }) => lostIds.has(targetOf(ref)));
+  const closed = diff.closed.filter(({ ref }) => !lostIds.has(targetOf(ref)));
+  return [
+    ...describeDiff({ ...diff, closed }),
+    ...removed.map((item) => `removed ${describeItem(item)}`),
+  ];
+}
+
 /** Says in a few lines which blockers, actions and decisions came in or closed since the revision `from`. */
 export async function reportIncoming(
   repo: Repository,
-  before: Snapshot,
   from: string,
+  change: Change,
   journal: CondensedJournal,
 ): Promise<void> {
-  const earlier = await readCondensedJournal(repo, before);
+  const earlier = await readCondensedJournal(repo, change.before);
   if (earlier.fingerprint === journal.fingerprint) return;
   const diff = diffStates(reduceState(earlier.keptEntries), reduceState(journal.keptEntries), [
     'blockers',
     'actions',
     'decisions',
   ]);
-  const lines = describeDiff(diff);
+  const lines = await describeChange(repo, change, diff);
   const shown = await maskSecrets(lines.slice(0, REPORT_LINES), journal.options.allowSecrets);
   for (const line of shown) repo.listener.note(line);
   if (lines.length > shown.length)

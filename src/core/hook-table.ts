@@ -66,6 +66,8 @@ export const STATE_FILES = {
   /** That pre-commit has completed the commit, and a link to its index, so that post-commit need not start Node. */
   approved: 'handoff-hooks-approved',
   approvedIndex: 'handoff-hooks-approved-index',
+  /** Whether pre-commit has run since the last commit, and so has named the events that are left behind. */
+  looked: 'handoff-hooks-looked',
   /** The old months in which pre-commit need not look for events that are left behind. */
   settled: 'handoff-hooks-settled',
   settledConfirmation: 'handoff-hooks-settled-confirmed',

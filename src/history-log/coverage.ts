@@ -89,7 +89,9 @@ async function matchNewStatements(
   subjects: Subjects,
   past: Past,
 ): Promise<void> {
-  fillFrom(new StatementPool(statements), matches);
+  const withText = statements.filter(({ text }) => text);
+  fillFrom(new StatementPool(withText, 'verbatim'), matches);
+  fillFrom(new StatementPool(spareAmong(statements, matches)), matches);
   if (!matches.some(isOpen)) return;
   const spare = spareAmong(statements, matches);
   for (const statement of spare) await subjects.forgetUnknownChange(statement);

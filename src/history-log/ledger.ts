@@ -23,6 +23,14 @@ function fitsPackage(statement: Statement, { own }: Need): boolean {
   return namesNoPackage(statement) || statement.package === own.package;
 }
 
+function isAboutTask({ key }: Statement): boolean {
+  return key.startsWith('task ');
+}
+
+function isInOurWords({ text }: Statement, { own }: Need): boolean {
+  return text === own.text;
+}
+
 /** The statement that is left for `need` once each earlier transition has taken its own. */
 function leftAfter(
   earlier: readonly Transition[],
@@ -32,8 +40,16 @@ function leftAfter(
   const pool = new StatementPool(statements);
   const earlierNeeds = earlier.map(needOf);
   acceptOwnWords(earlierNeeds, statements);
-  for (const earlierNeed of earlierNeeds) pool.take(earlierNeed);
-  return pool.take(need);
+  const taken = earlierNeeds.map((earlierNeed) => pool.take(earlierNeed));
+  // A task that was renumbered in a squash or a rebase has spent the line with its old label.
+  const ofOtherTasks = statements.filter(
+    (each) => !taken.includes(each) && !isInOurWords(each, need),
+  );
+  const renumbered = new StatementPool(ofOtherTasks.filter(isAboutTask), 'loose');
+  const unpaired = earlierNeeds.filter((_, index) => !taken[index]);
+  taken.push(...unpaired.map((earlierNeed) => renumbered.take(earlierNeed)));
+  const spent = new Set(taken);
+  return new StatementPool(statements.filter((each) => !spent.has(each))).take(need);
 }
 
 /**
@@ -122,7 +138,8 @@ export class Ledger {
     alike: readonly Statement[],
   ): Promise<Statement | undefined> {
     const { change } = need.own;
-    const named = alike.filter((statement) => statement.change === change);
+    const spent = await this.spentOutOfSight(occurrence, need, alike);
+    const named = alike.filter((statement) => statement.change === change && !spent.has(statement));
     const fitting = named.filter((statement) => fitsPackage(statement, need));
     if (fitting.length === 0 || this.isPlanElsewhere(need)) return undefined;
 
@@ -133,6 +150,22 @@ export class Ledger {
     const walked = await this.past.transitionsBefore(occurrence, packages);
     const earlier = walked.filter((each) => changeOf(each) === change);
     return leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, named, need);
+  }
+
+  /**
+   * A shallow or partial clone cannot see the tick that an old line came with. But hooks write none ahead
+   * of its tick, so a published line in their very words has had one.
+   */
+  private async spentOutOfSight(
+    { transition, commit }: Occurrence,
+    need: Need,
+    alike: readonly Statement[],
+  ): Promise<Set<Statement>> {
+    const isNewTick = transition.tag === 'openspec-apply-change' && !transition.implied && !commit;
+    const inOurWords = alike.filter((each) => isInOurWords(each, need) && !namesNoChange(each));
+    if (!isNewTick || inOurWords.length === 0) return new Set();
+    const published = await this.past.linesPublishedOutOfSight();
+    return new Set(inOurWords.filter(({ line }) => published.has(line)));
   }
 
   /** After `E02 approved → done` and `E02 done → approved`, the first line is history: a new step to done needs its own. */

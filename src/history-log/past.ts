@@ -7,7 +7,8 @@ import { allLines, readLog } from '../history/log.js';
 import { pathIn } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
 import { formerNameOf } from '../history/transitions.js';
-import { type Commit, readCommits } from '../repo/commits.js';
+import { boundaryOf, type Commit, readCommits, shallowCommits } from '../repo/commits.js';
+import { isPartialClone } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
 import { apparentOccurrencesIn, type Occurrence, SNAPSHOT_FILES } from './occurrences.js';
@@ -50,6 +51,7 @@ export class Past {
   private readonly linesByCommit = new Map<string, Promise<string[]>>();
   private readonly proposals = new Map<string, Proposal>();
   private readonly trees: TreeMemo = new Map();
+  private outOfSight: Promise<Set<string>> | undefined;
 
   constructor(private readonly repo: Repository) {}
 
@@ -99,12 +101,28 @@ export class Past {
     return allLines(await readLog(this.snapshotOf(base)));
   }
 
+  /** In a clone that lacks old commits or their files, the lines of the published commits that `HEAD` is built on. */
+  linesPublishedOutOfSight(): Promise<Set<string>> {
+    this.outOfSight ??= this.readPublishedOutOfSight();
+    return this.outOfSight;
+  }
+
   /** The lines that came with the occurrence's own commit. */
   async linesAddedWith({ parent, commit }: Occurrence): Promise<string[]> {
     if (!commit) return [];
     return memoize(this.linesByCommit, commit.oid, () =>
       linesAddedBetween(this.snapshotOf(parent), this.snapshotOf(commit.oid)),
     );
+  }
+
+  private async readPublishedOutOfSight(): Promise<Set<string>> {
+    const { repo } = this;
+    const lacksPast = shallowCommits(repo).size > 0 || (repo.isInHook && isPartialClone(repo));
+    if (!lacksPast) return new Set();
+    const unpublished = await readCommits(repo, [], ['HEAD', '--not', '--remotes'], []);
+    const bases = unpublished.length > 0 ? boundaryOf(unpublished) : ['HEAD'];
+    const logs = await Promise.all(bases.map((base) => readLog(this.snapshotOf(base))));
+    return new Set(logs.flatMap(allLines));
   }
 
   /** `first` is the commit that brought the change's folder, by proposing or by renaming it. */

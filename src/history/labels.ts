@@ -1,4 +1,4 @@
-// The label with which a task's text opens: `1.2`, `T1`, `B1` or `**Task 2.1**:`.
+// The label with which a task's text opens: `1.2`, `[1.2]`, `1.A.2`, `T1`, `B1` or `**Task 2.1**:`.
 
 export interface Labelled {
   label: string;
@@ -12,9 +12,11 @@ const LABELLED_TEXT = new RegExp(
   [
     /^(?<bold>\*\*)?/,
     /(?<word>[Tt]ask |TASK )?/,
-    /(?<label>(?:[A-Z]{1,4}[-.]?)?\d+[a-z]?(?:\.\d+[a-z]?)*)/,
+    /(?:[`[](?=[\w.-]+[`\]]))?/,
+    /(?<label>(?:[A-Z]{1,4}[-.]?)?\d+[a-z]?(?:(?:\.[A-Z])?\.\d+[a-z]?)*)/,
+    /[`\]]?/,
     /(?<closing>[.:)]?(?:\*\*)?:?)/,
-    /(?: (?<text>.*))?$/,
+    /(?:(?: |： ?)(?<text>.*))?$/,
   ]
     .map(({ source }) => source)
     .join(''),

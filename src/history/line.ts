@@ -29,17 +29,25 @@ function localMinute(date: Date): string {
     .replace('T', ' ');
 }
 
-/** A character that is escaped already, the `<` of a tag, or the `(` of a link. */
-const MARKUP = /\\.|<(?=[a-z/!?])|(?<=\])\(/gi;
+/** After a space or a bracket only: a bare URL before it would swallow its first backtick. */
+const CODE_SPAN = /(?<=(?:^|\s)[("]?)`[^`]+`(?!`)/;
+/** The end of a bare URL, which would swallow the backslash of `\<`. */
+const URL_BEFORE_TAG = /:(?=\/\/[^\s<]*<)|(?<=www)\.(?=[^\s<]*<)/;
+/** A character that is escaped already, the `<` of a tag, the `(` of a link, or a backtick that could pair with another line's. */
+const LIVE = /\\.|<(?=[a-z/!?])|(?<=\])\(|`/;
+const MARKUP = new RegExp(
+  [CODE_SPAN, URL_BEFORE_TAG, LIVE].map(({ source }) => source).join('|'),
+  'gi',
+);
 
-/** Keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown: `<b>` becomes `\<b>`. */
+/** Keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown: `<b>` becomes `\<b>`. Code stays as it is. */
 function asPlainText(outcome: string): string {
   return outcome.replace(MARKUP, (match) => (match.length === 1 ? `\\${match}` : match));
 }
 
 /** An outcome as it was given to `formatLine`. */
 export function withoutEscapes(outcome: string): string {
-  return outcome.replace(/\\([<(])/g, '$1');
+  return outcome.replace(/\\([<(`]|:(?=\/\/)|(?<=www\\)\.)/gi, '$1');
 }
 
 export function formatLine(date: Date, tag: Tag, outcome: string): string {

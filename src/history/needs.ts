@@ -11,6 +11,8 @@ export interface Need {
   /** A statement with any of these keys will do. The first is the key of `own`. */
   keys: string[];
   looseKeys: string[];
+  /** The key of the label that the task had before it was renumbered, as within a squash. */
+  formerKeys: string[];
   /** A statement that gives one of these texts is about another task with the same label. */
   rivalTexts: (string | undefined)[];
   /** For a task with no label: its text, and those of all such tasks of its change. */
@@ -48,6 +50,11 @@ function keysOfFirstWord(transition: Transition): string[] {
   return label ? [keyOfLabel(label)] : [];
 }
 
+function formerKeysOf(transition: Transition): string[] {
+  if (transition.tag !== 'openspec-apply-change' || !transition.formerLabel) return [];
+  return [keyOfLabel(transition.formerLabel)];
+}
+
 function rivalTextsOf(transition: Transition): (string | undefined)[] {
   if (transition.tag !== 'openspec-apply-change') return [];
   return transition.rivalTexts.map((text) => statementFor({ ...transition, text }).text);
@@ -65,6 +72,7 @@ export function needOf(transition: Transition): Need {
     own,
     keys: [...new Set([...readings.map(({ key }) => key), ...keysOfFirstWord(transition)])],
     looseKeys: readings.flatMap(({ looseKeys }) => looseKeys),
+    formerKeys: formerKeysOf(transition),
     // Long texts are cut, and may then be the same.
     rivalTexts: rivalTextsOf(transition).filter((text) => text !== own.text),
     unlabelled: unlabelledTaskOf(transition),

@@ -13,13 +13,30 @@ function subjectsFor({ own }: Need): Subject[] {
   return [own, { change: own.change }, { package: own.package }, {}];
 }
 
+/** How closely a statement must fit, from the closest: in label and text, in its key, or in what outlasts a reshaping. */
+const MATCHES = {
+  verbatim: {
+    offered: ({ key, text }: Statement) => [`${key}\n${text}`],
+    sought: ({ own, formerKeys }: Need) =>
+      [own.key, ...formerKeys].map((key) => `${key}\n${own.text}`),
+  },
+  exact: {
+    offered: ({ key }: Statement) => [key],
+    sought: ({ keys }: Need) => keys,
+  },
+  loose: {
+    offered: ({ key, looseKeys }: Statement) => [key, ...looseKeys],
+    sought: ({ keys, looseKeys, formerKeys }: Need) => [...keys, ...looseKeys, ...formerKeys],
+  },
+};
+
 /** Statements waiting to be paired with transitions, oldest first. Each can be taken once. */
 export class StatementPool {
   private readonly shelves = new Map<string, Set<Statement>>();
 
   constructor(
     statements: readonly Statement[],
-    private readonly match: 'exact' | 'loose' = 'exact',
+    private readonly match: keyof typeof MATCHES = 'exact',
   ) {
     for (const statement of statements) {
       for (const shelf of this.shelvesOf(statement)) shelf.add(statement);
@@ -28,7 +45,7 @@ export class StatementPool {
 
   /** Takes a statement that names the same change and package, else one that leaves them out. */
   take(need: Need): Statement | undefined {
-    const keys = this.match === 'exact' ? need.keys : [...need.keys, ...need.looseKeys];
+    const keys = MATCHES[this.match].sought(need);
     const names = subjectsFor(need).flatMap((subject) =>
       keys.map((key) => shelfName(subject, key)),
     );
@@ -49,8 +66,7 @@ export class StatementPool {
   }
 
   private shelvesOf(statement: Statement): Set<Statement>[] {
-    const { key, looseKeys } = statement;
-    const keys = this.match === 'exact' ? [key] : [key, ...looseKeys];
+    const keys = MATCHES[this.match].offered(statement);
     return keys.map((each) => memoize(this.shelves, shelfName(statement, each), () => new Set()));
   }
 }

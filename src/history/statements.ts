@@ -43,6 +43,10 @@ const TASK_LABELS =
   /\btasks? #?((?:[a-z]+-)?[\w.]+(?:(?:, ?| ?[+&] ?|,? and )(?:[a-z]+-)?[\w.]+)*) (?:done|completed?)\b/i;
 const BETWEEN_LABELS = /,? and |[ ,+&]+/;
 
+/** `tasks 1.2-1.4 done` */
+const TASK_RANGE =
+  /(?<=\btasks? )(?<group>(?:\d+\.)+)(?<first>\d\d?) ?(?:[-\u2013]|to|through) ?\k<group>(?<last>\d\d?)\b/i;
+
 const SNAPSHOT_NUMBER = /HANDOFF-(\d+)/i;
 /** `entry e02 approved → done`, with any kind of arrow. */
 const PLAN_STEP =
@@ -58,13 +62,23 @@ export function keyOfLabel(label: string): string {
   return `task ${label.toLowerCase()}`;
 }
 
+function withRangeSpelledOut(text: string): string {
+  const { group, first, last } = TASK_RANGE.exec(text)?.groups ?? {};
+  const length = Number(last) - Number(first) + 1;
+  if (!(length > 0)) return text;
+  const labels = Array.from({ length }, (_, index) => `${group}${Number(first) + index}`);
+  return text.replace(TASK_RANGE, labels.join(', '));
+}
+
 function taskClaims(outcome: string): Claim[] {
   const [beforeColon = ''] = outcome.split(':');
   const closingMention = CLOSING_MENTION.exec(outcome)?.[0] ?? '';
   const change = changeNamedIn(closingMention) ?? changeNamedIn(beforeColon);
   const text = TASK_TEXT.exec(outcome)?.[1];
   const textKey = `text ${text}`;
-  const labels = TASK_LABELS.exec(text === undefined ? outcome : beforeColon)?.[1];
+  const labels = TASK_LABELS.exec(
+    withRangeSpelledOut(text === undefined ? outcome : beforeColon),
+  )?.[1];
   if (!labels) {
     // `task done: B3 signed in` may well mean the task B3.
     const opening = splitLabel(text ?? '')?.label;

@@ -116,11 +116,20 @@ class Pairing {
   }
 }
 
+export interface DoneTask extends Task {
+  /** Its label before, if it has been renumbered as well. */
+  formerLabel: string | undefined;
+}
+
 /** The tasks that are done in `after` and were not before. */
-export function newlyDone(before: readonly Task[], after: readonly Task[]): Task[] {
+export function newlyDone(before: readonly Task[], after: readonly Task[]): DoneTask[] {
   const pairing = new Pairing(before, after);
   for (const likeness of LIKENESSES) pairing.pairAlike(likeness);
   pairing.pairReworded();
   pairing.pairByPlace();
-  return [...pairing.altered].filter((task) => task.done && !pairing.earlierSelves.get(task)?.done);
+  return [...pairing.altered].flatMap((task) => {
+    const { done: wasDone, label } = pairing.earlierSelves.get(task) ?? {};
+    const formerLabel = label === task.label ? undefined : label;
+    return task.done && !wasDone ? [{ ...task, formerLabel }] : [];
+  });
 }

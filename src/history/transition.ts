@@ -1,5 +1,5 @@
 import { shorten } from '../core/text.js';
-import type { Task } from './tasks.js';
+import type { DoneTask } from './ticks.js';
 
 /** A state transition that a commit can show. */
 export type Transition = Step & {
@@ -9,7 +9,7 @@ export type Transition = Step & {
   implied?: boolean;
 };
 
-interface Tick extends Task {
+interface Tick extends DoneTask {
   tag: 'openspec-apply-change';
   change: string;
   /** The texts of the change's other tasks that have the same label. */

@@ -1,21 +1,17 @@
 // Puts our shim into each hook file. A shell script stays where it is, so git and every other tool
 // find what they would find without us.
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { HOOKS, type HookName } from '../core/hook-table.js';
 import type { Repository } from '../repo/repository.js';
 import { toRawText } from './block-files.js';
 import { withBlock, withoutBlock } from './blocks.js';
 import { Draft, type DraftFile, plainFile, type Reason } from './draft.js';
 import { findShims, repeatsHookFile, runsLegacyHook, type ShimFile } from './find-shims.js';
-import { type HooksFolder, scriptsFolderOf } from './hooks-folder.js';
-import {
-  equipKeptFolder,
-  finishDraft,
-  freeKeptPath,
-  isKeptHook,
-  KEPT_SUFFIX,
-} from './kept-hooks.js';
+import type { GitSetup } from './git-setup.js';
+import { type HooksFolder, isBelow, isShared, scriptsFolderOf } from './hooks-folder.js';
+import { equipKeptFolder, finishDraft, freeKeptPath, keptVersionsOf } from './kept-hooks.js';
 import { isLefthookBackup, sourcesOurShim } from './lefthook.js';
+import { isPreksFile } from './prek.js';
 import { interpreterLineFor, isOnlyShim, type Role, type Shim, shimIn, shimText } from './shim.js';
 import { isExecutable, type Step } from './steps.js';
 
@@ -40,6 +36,7 @@ function isShellScript({ text, isLink }: DraftFile): boolean {
 
 /** The edits for one hook in one folder. */
 class ShimWriter {
+  private readonly folder: HooksFolder;
   private readonly scripts: string;
   private readonly hookFile: string;
   private readonly reason: Reason;
@@ -47,21 +44,31 @@ class ShimWriter {
   constructor(
     private readonly repo: Repository,
     private readonly draft: Draft,
-    private readonly folder: HooksFolder,
+    private readonly setup: GitSetup,
     private readonly hook: HookName,
   ) {
-    this.scripts = scriptsFolderOf(folder);
+    this.folder = setup.folder;
+    this.scripts = scriptsFolderOf(this.folder);
     this.hookFile = join(this.scripts, hook);
     this.reason = { topic: hookTopic(hook) };
   }
 
   write(): void {
     this.bringBackOrphan();
-    for (const shim of findShims(this.draft, this.scripts, this.hook)) this.renew(shim);
+    for (const shim of this.shims()) this.renew(shim);
     const text = this.draft.textOf(this.hookFile);
-    const target = runsLegacyHook(text) ? `${this.hookFile}.legacy` : this.hookFile;
+    const runsLegacy = runsLegacyHook(text) && !this.passesOverLegacyHook();
+    const target = runsLegacy ? `${this.hookFile}.legacy` : this.hookFile;
     const isServed = shimIn(this.draft.textOf(target))?.hook === this.hook || sourcesOurShim(text);
     if (!isServed) this.addTo(target);
+  }
+
+  private shims(): ShimFile[] {
+    return findShims(this.repo, this.draft, this.scripts, this.hook);
+  }
+
+  private passesOverLegacyHook(): boolean {
+    return this.setup.hasOldPrek && isPreksFile(this.draft.textOf(this.hookFile));
   }
 
   /** husky 9 gives any file to sh. Git leaves out one that is not executable, and that must stay so. */
@@ -72,18 +79,18 @@ class ShimWriter {
 
   /** A kept hook whose stand-in was deleted. */
   private bringBackOrphan(): void {
-    const kept = join(this.scripts + KEPT_SUFFIX, this.hook);
-    if (this.draft.get(this.hookFile) || !isKeptHook(this.draft, this.scripts, kept)) return;
-    const shims = findShims(this.draft, this.scripts, this.hook);
-    if (shims.every((shim) => shim.kept !== kept))
+    const [kept] = keptVersionsOf(this.draft, this.scripts, this.hook);
+    if (!kept || this.draft.get(this.hookFile)) return;
+    if (this.shims().every((shim) => shim.kept !== kept))
       this.draft.move(kept, this.hookFile, this.reason);
   }
 
   private renew({ path, role, kept }: ShimFile): void {
     const text = this.draft.textOf(path);
     if (kept) return this.renewStandIn(path, kept);
-    const isSpare = isLefthookBackup(path) && isOnlyShim(text);
-    if (isSpare) return this.draft.set(path, undefined, this.reason);
+    const neverRuns =
+      isLefthookBackup(path) || (path.endsWith('.legacy') && this.passesOverLegacyHook());
+    if (neverRuns && isOnlyShim(text)) return this.draft.set(path, undefined, this.reason);
     if (repeatsHookFile(this.draft, path, this.hookFile)) return this.makeOwnFile(path);
     if (role === 'owner' || role === 'stand-in') return this.putShim(path, 'owner');
     if (role === 'call' && isOnlyShim(text)) return this.makeOwnFile(path);
@@ -117,7 +124,7 @@ class ShimWriter {
 
   /** A script for husky 8 gets the same lines as under husky 9, so that an upgrade changes nothing. */
   private guestRole({ text }: DraftFile): Role {
-    return this.folder.kind === 'husky' || text.includes('husky.sh') ? 'call' : 'guest';
+    return this.folder.kind === 'husky' || text.includes('_/husky.sh') ? 'call' : 'guest';
   }
 
   private makeOwnFile(path: string): void {
@@ -132,17 +139,20 @@ class ShimWriter {
   private standIn(path: string, kept: string): void {
     const keptFolder = dirname(kept);
     equipKeptFolder(this.draft, this.folder, keptFolder);
-    const detail = `which first runs the existing one, now in ${relative(this.repo.root, keptFolder)}/`;
-    this.putShim(path, 'stand-in', { keptFolder: basename(keptFolder), detail });
+    const fromTop = relative(this.repo.root, keptFolder).replaceAll(sep, '/');
+    const detail = `which first runs the existing one, now in ${fromTop}/`;
+    const isInWorkTree = isShared(this.folder) && isBelow(this.repo.root, keptFolder);
+    const inWorkTree = isInWorkTree ? fromTop : undefined;
+    this.putShim(path, 'stand-in', { kept: { name: basename(keptFolder), inWorkTree }, detail });
   }
 
   /** At the top, where no `exit` of the user's can come first. */
   private putShim(
     path: string,
     role: Role,
-    standIn?: { keptFolder: string; detail: string },
+    standIn?: { kept: Shim['kept']; detail: string },
   ): void {
-    const shim: Shim = { hook: this.hook, role, keptFolder: standIn?.keptFolder };
+    const shim: Shim = { hook: this.hook, role, kept: standIn?.kept };
     const isOurFile = role === 'owner' || role === 'stand-in';
     const old = this.draft.textOf(path);
     const rest = isOurFile && isOnlyShim(old) ? interpreterLineFor(path) : withoutBlock(old);
@@ -156,10 +166,10 @@ class ShimWriter {
 
 export function planShims(
   repo: Repository,
-  folder: HooksFolder,
+  setup: GitSetup,
   hooks: readonly HookName[] = HOOKS,
 ): Step[] {
   const draft = new Draft();
-  for (const hook of hooks) new ShimWriter(repo, draft, folder, hook).write();
-  return finishDraft(draft, scriptsFolderOf(folder));
+  for (const hook of hooks) new ShimWriter(repo, draft, setup, hook).write();
+  return finishDraft(draft, scriptsFolderOf(setup.folder));
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { HANDS_ON, HOOKS } from '../core/hook-table.js';
 import { journalsBelowTop } from '../repo/config.js';
-import { adviceOnIgnoredEvents } from '../repo/left-behind.js';
+import { adviceOnIgnoredEvents, ignoredEventFiles } from '../repo/left-behind.js';
 import type { Repository } from '../repo/repository.js';
 import { rawTextOf } from './block-files.js';
 import { hasBlock } from './blocks.js';
@@ -49,7 +49,7 @@ export async function gapsInCover(repo: Repository, setup: GitSetup): Promise<st
     (folder) =>
       `${folder} is another journal; hooks and merge drivers serve only the one at the top`,
   );
-  const ofIgnored = await adviceOnIgnoredEvents(repo);
+  const ofIgnored = await adviceOnIgnoredEvents(repo, await ignoredEventFiles(repo));
   if (ofIgnored) gaps.push(ofIgnored);
   if (dependsOnHusky(setup)) gaps.push(HUSKY_GAP);
   if (setup.folder.kind === 'off' && setup.config.runsConfigHooks) gaps.push(HOOK_FILES_OFF);

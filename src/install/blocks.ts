@@ -2,8 +2,8 @@
 const START = '# >>> handoff-hooks';
 const END = '# <<< handoff-hooks';
 const BLOCK = /^# >>> handoff-hooks[^]*?^# <<< handoff-hooks[^\r\n]*/m;
-/** The interpreter line, and the line with which husky 8 starts the script anew. */
-const SCRIPT_HEAD = /^(?:#!.*\r?\n?)?(?:(?:\s*#.*\n)*\s*\. .*husky\.sh["']?\r?\n?)?/;
+/** The interpreter line, and the line with which husky 8 starts the script anew. That of husky 4, without `_/`, never returns. */
+const SCRIPT_HEAD = /^(?:#!.*\r?\n?)?(?:(?:\s*#.*\n)*\s*\. .*_\/husky\.sh["']?\r?\n?)?/;
 
 export type Position = 'top' | 'end';
 

@@ -1,8 +1,10 @@
 // Finds our shims in a hooks folder, under whatever names other tools have given them.
 import { basename, join } from 'node:path';
 import type { HookName } from '../core/hook-table.js';
+import type { Repository } from '../repo/repository.js';
 import { withoutBlock } from './blocks.js';
 import { type Draft, pathsIn } from './draft.js';
+import { isBelow } from './hooks-folder.js';
 import { isKeptHook, KEPT_SUFFIX } from './kept-hooks.js';
 import { isOnlyShim, type Role, shimIn } from './shim.js';
 
@@ -26,12 +28,19 @@ function filesNear(folder: string, hook: HookName): string[] {
   return [...new Set([join(folder, hook), ...paths])];
 }
 
-export function findShims(draft: Draft, folder: string, hook: HookName): ShimFile[] {
+export function findShims(
+  repo: Repository,
+  draft: Draft,
+  folder: string,
+  hook: HookName,
+): ShimFile[] {
   const found: ShimFile[] = [];
   for (const path of filesNear(folder, hook)) {
     const text = draft.textOf(path);
     const shim = shimIn(text);
     if (shim?.hook !== hook) continue;
+    // Someone has copied or linked the team's file into this folder. It runs the team's hook, and is theirs to renew.
+    if (shim.keepsInWorkTree && isBelow(repo.gitFolders.common, folder)) continue;
     // After a move from husky 8 to 9, version 0.1 put a bare call where the stand-in was.
     const mayHaveLostHook = shim.role === 'call' && isOnlyShim(text);
     const suffix = mayHaveLostHook ? KEPT_SUFFIX : shim.keptSuffix;

@@ -37,6 +37,14 @@ export function isKeptHook(draft: Draft, folder: string, path: string): boolean 
   return draft.get(path) !== undefined && !isOurLink(draft, folder, path);
 }
 
+/** The hooks of this name that have been moved aside, the latest first. */
+export function keptVersionsOf(draft: Draft, folder: string, hook: HookName): string[] {
+  const paths = keptFoldersOf(folder)
+    .sort()
+    .map((keptFolder) => join(keptFolder, hook));
+  return paths.filter((path) => isKeptHook(draft, folder, path)).reverse();
+}
+
 /** Where the hook at `path` can be kept without replacing another. */
 export function freeKeptPath(draft: Draft, folder: string, path: string, hook: HookName): string {
   for (let number = 1; ; number++) {

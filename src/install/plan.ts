@@ -30,9 +30,11 @@ export function planCallers(
   const { config, folder, localOnly } = setup;
   const steps = [...config.planAlias(), ...config.planHooks()];
   if (localOnly && remembersLocal) steps.push(...config.planLocalOnly());
-  if (mayWriteTo(folder, setup)) steps.push(...planShims(repo, folder));
-  if (folder.kind === 'husky')
-    steps.push(...planShims(repo, generatedFolderOf(folder), hooksTakenFromHusky(folder.path)));
+  if (mayWriteTo(folder, setup)) steps.push(...planShims(repo, setup));
+  if (folder.kind === 'husky') {
+    const generated = { ...setup, folder: generatedFolderOf(folder) };
+    steps.push(...planShims(repo, generated, hooksTakenFromHusky(folder.path)));
+  }
   return [...steps, ...planLefthook(repo, setup)];
 }
 
@@ -49,9 +51,9 @@ function shimFolders(repo: Repository, setup: GitSetup): string[] {
   return [...new Set(writable.map(scriptsFolderOf))];
 }
 
-export function planRemoval(repo: Repository, setup: GitSetup): Step[] {
+export function planRemoval(repo: Repository, setup: GitSetup, usesLfs: boolean): Step[] {
   return [
-    ...shimFolders(repo, setup).flatMap((folder) => planShimRemoval(repo, folder)),
+    ...shimFolders(repo, setup).flatMap((folder) => planShimRemoval(repo, folder, usesLfs)),
     ...planLefthookRemoval(repo),
     ...planAttributesRemoval(repo, setup.localOnly),
     ...setup.config.planRemoval(),

@@ -1,5 +1,5 @@
-// In a Node project that depends on us, the `prepare` script sets up each clone. In one that only has
-// simple-git-hooks, which deletes all other hooks whenever packages are installed, it puts ours back.
+// In a Node project that depends on us, the `prepare` script sets up each clone. In one that only has a tool
+// which writes the hook files anew whenever packages are installed, it puts our shims back.
 import { join, posix, relative, sep } from 'node:path';
 import { textOf } from '../core/text.js';
 import { isRecord } from '../journal/config.js';
@@ -52,8 +52,14 @@ async function packagesOf(repo: Repository): Promise<Package[]> {
     });
 }
 
-function dependsOn({ manifest }: Package, name: string): boolean {
-  return DEPENDENCY_LISTS.some((list) => valueAt(manifest, [list, name]) !== undefined);
+function dependsOn({ manifest }: Package, name: string, versions = /^/): boolean {
+  const ranges = DEPENDENCY_LISTS.map((list) => valueAt(manifest, [list, name]));
+  return ranges.some((range) => typeof range === 'string' && versions.test(range));
+}
+
+function rewritesHooks(one: Package): boolean {
+  const hasOldHusky = dependsOn(one, 'husky', /^[~^=]?[0-4](?:\.|$)/);
+  return hasOldHusky || dependsOn(one, 'simple-git-hooks') || dependsOn(one, 'yorkie');
 }
 
 function scriptOf({ manifest }: Package, name: string): string {
@@ -75,10 +81,10 @@ async function chooseCaller(repo: Repository, { config }: GitSetup): Promise<Cal
   const dependents = packages.filter((one) => dependsOn(one, 'handoff-hooks'));
   const chosen = dependents.find((one) => callsInstall(scriptOf(one, 'prepare'))) ?? dependents[0];
   if (chosen) return { ...chosen, call: PACKAGE_CALL };
-  // Hooks that git runs from its config cannot be deleted.
+  // Hooks that git runs from its config step in by themselves.
   if (config.runsConfigHooks || config.hasForeignAlias) return undefined;
-  const deleter = packages.find((one) => dependsOn(one, 'simple-git-hooks'));
-  return deleter && { ...deleter, call: ALIAS_CALL };
+  const rewriter = packages.find(rewritesHooks);
+  return rewriter && { ...rewriter, call: ALIAS_CALL };
 }
 
 async function planCalls(repo: Repository, caller: Caller, names: string[]): Promise<Step[]> {
@@ -94,7 +100,7 @@ async function planCalls(repo: Repository, caller: Caller, names: string[]): Pro
   const purpose =
     caller.call === PACKAGE_CALL
       ? 'set up each clone'
-      : 'put back the hooks that simple-git-hooks deletes';
+      : 'put our hooks back whenever packages are installed';
   return withDetail(`where ${missing.join(' and ')} will ${purpose}`, file.steps(repo));
 }
 

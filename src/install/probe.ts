@@ -30,7 +30,10 @@ async function hookProblem(
   hook: HookName,
   isFixable: boolean,
 ): Promise<string[]> {
-  if (await answers(repo, `${FIND_HOME}; sh "$home/hooks/probe" ${hook}`)) return [];
+  // The probe would run a `<hook>.legacy` that an old prek passes over.
+  const isPassedOver = setup.hasOldPrek && isFixable;
+  const probe = `${FIND_HOME}; sh "$home/hooks/probe" ${hook}`;
+  if (!isPassedOver && (await answers(repo, probe))) return [];
   const runsFromConfig = setup.config.runsConfigHooks && (await answersFromConfig(repo, hook));
   if (runsFromConfig && !isFixable) return [];
   // An editor or a GUI may bring an older git of its own, which ignores the config.

@@ -4,12 +4,12 @@ import { HOOKS, type HookName } from '../core/hook-table.js';
 import type { Repository } from '../repo/repository.js';
 import { copyName, SAVED_FOLDER } from '../repo/saved-copies.js';
 import { hookTopic } from './add-shims.js';
-import { withoutBlock } from './blocks.js';
+import { withBlock, withoutBlock } from './blocks.js';
 import { Draft, plainFile } from './draft.js';
 import { findShims, repeatsHookFile, runsLegacyHook, type ShimFile } from './find-shims.js';
-import { finishDraft, isKeptHook, keptFoldersOf } from './kept-hooks.js';
+import { finishDraft, keptVersionsOf } from './kept-hooks.js';
 import { isLefthookBackup } from './lefthook.js';
-import { interpreterLineFor, isOnlyShim } from './shim.js';
+import { callsLfs, interpreterLineFor, isOnlyShim, lfsCallText } from './shim.js';
 import type { Step } from './steps.js';
 
 interface Removal {
@@ -17,6 +17,7 @@ interface Removal {
   draft: Draft;
   folder: string;
   hook: HookName;
+  usesLfs: boolean;
 }
 
 /** Moves a hook that can no longer run to where nothing overwrites it. */
@@ -42,6 +43,11 @@ function removeShim(removal: Removal, { path, role, kept }: ShimFile): void {
   const mode = draft.get(path)?.mode ?? 0o755;
   const isOurFile = role === 'owner' || role === 'stand-in';
   const isEmpty = rest === '' || (isOurFile && isOnlyShim(rest));
+  // git-lfs writes its hook anew only where git's own file is missing.
+  const leavesRoom = path === hookFile && isEmpty;
+  const text = draft.textOf(path);
+  if (removal.usesLfs && callsLfs(text) && !leavesRoom && !isLefthookBackup(path))
+    return draft.set(path, plainFile(withBlock(text, lfsCallText(hook), 'top'), mode), reason);
   draft.set(path, plainFile(rest, mode), reason);
 
   if (kept && !repeatsHookFile(draft, kept, hookFile)) {
@@ -59,19 +65,18 @@ function settleOrphans(removal: Removal): void {
   const { draft, folder, hook } = removal;
   const reason = { topic: hookTopic(hook) };
   const hookFile = join(folder, hook);
-  const candidates = keptFoldersOf(folder).map((keptFolder) => join(keptFolder, hook));
-  for (const kept of candidates.filter((path) => isKeptHook(draft, folder, path))) {
+  for (const kept of keptVersionsOf(draft, folder, hook)) {
     if (!draft.get(hookFile)) draft.move(kept, hookFile, reason);
     else if (repeatsHookFile(draft, kept, hookFile)) draft.set(kept, undefined, reason);
     else saveHook(removal, kept);
   }
 }
 
-export function planShimRemoval(repo: Repository, folder: string): Step[] {
+export function planShimRemoval(repo: Repository, folder: string, usesLfs: boolean): Step[] {
   const draft = new Draft();
   for (const hook of HOOKS) {
-    const removal = { repo, draft, folder, hook };
-    for (const shim of findShims(draft, folder, hook)) removeShim(removal, shim);
+    const removal = { repo, draft, folder, hook, usesLfs };
+    for (const shim of findShims(repo, draft, folder, hook)) removeShim(removal, shim);
     settleOrphans(removal);
   }
   return finishDraft(draft, folder);

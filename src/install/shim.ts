@@ -28,8 +28,15 @@ export type Role = (typeof ROLES)[number];
 export interface Shim {
   hook: HookName;
   role: Role;
-  /** For a stand-in: the name of the folder, beside the hooks folder, that has the hook. */
-  keptFolder?: string;
+  /** For a stand-in. */
+  kept?: KeptFolder | undefined;
+}
+
+/** The folder, beside the hooks folder, that has the hook. */
+interface KeptFolder {
+  name: string;
+  /** Its path from the top, by which a copy of the stand-in in `.git/hooks` finds it too. */
+  inWorkTree: string | undefined;
 }
 
 /**
@@ -58,12 +65,19 @@ function findRuntime(hook: HookName): string[] {
   ];
 }
 
-function runKept(hook: HookName, folder: string): string[] {
-  const runner = `../${folder.replace(/["$`\\]/g, '\\$&')}/${KEPT_RUNNER}`;
+function runnerIn(folder: string): string {
+  return `${folder.replace(/["$`\\]/g, '\\$&')}/${KEPT_RUNNER}`;
+}
+
+function runKept(hook: HookName, { name, inWorkTree }: KeptFolder): string[] {
+  const runner = `../${runnerIn(name)}`;
+  const byGit = inWorkTree
+    ? `$(git rev-parse --show-toplevel)/${runnerIn(inWorkTree)}`
+    : `$(git rev-parse --git-path hooks)/${runner}`;
   const run = runLine(hook, `sh "$handoff_kept" ${hook} "$0" "$@"`);
   return [
     `handoff_kept="\${0%/*}/${runner}"`,
-    `[ -f "$handoff_kept" ] || handoff_kept="$(git rev-parse --git-path hooks)/${runner}"`,
+    `[ -f "$handoff_kept" ] || handoff_kept="${byGit}"`,
     `[ ! -f "$handoff_kept" ] || ${run} || ${onFailure(hook)}`,
   ];
 }
@@ -99,13 +113,13 @@ const HAND_INPUT_ON = ['[ -z "$handoff_input" ] || exec <<INPUT', '${handoff_inp
 
 /** `rest` is what else the file holds. */
 export function shimText(shim: Shim, rest = ''): string {
-  const { hook, role, keptFolder } = shim;
+  const { hook, role, kept } = shim;
   const hasInput = HOOKS_WITH_INPUT.includes(hook);
   const standsForLfs = role === 'owner' && LFS_HOOKS.includes(hook) && !/git[ -]lfs/.test(rest);
 
   const lines = findRuntime(hook);
   if (hasInput) lines.push(...SAVE_INPUT);
-  if (keptFolder) lines.push(...runKept(hook, keptFolder));
+  if (kept) lines.push(...runKept(hook, kept));
   if (hook === 'pre-commit' && role !== 'call') lines.push(...MISSING_RUNTIME_HINT);
   if (standsForLfs) lines.push(LOOK_FOR_LFS);
   lines.push(...runRuntime(shim));
@@ -114,11 +128,24 @@ export function shimText(shim: Shim, rest = ''): string {
   return marked(lines, `role=${role} (install rewrites these lines; add your own below them)`);
 }
 
+/** What takes the place of a shim that has been calling git-lfs, in a file that stays. */
+export function lfsCallText(hook: HookName): string {
+  const call = `${runLine(hook, `git lfs ${hook} "$@"`)} || ${onFailure(hook)}`;
+  const hasInput = HOOKS_WITH_INPUT.includes(hook);
+  return (hasInput ? [...SAVE_INPUT, call, ...HAND_INPUT_ON] : [call]).join('\n');
+}
+
+export function callsLfs(text: string): boolean {
+  return blockIn(text)?.includes('git lfs ') ?? false;
+}
+
 export interface FoundShim {
   hook: HookName;
   role: Role;
   /** For a stand-in: what follows the name of the hooks folder in the name of its kept folder. */
   keptSuffix: string | undefined;
+  /** For a stand-in: whether its kept folder is one of the work tree. */
+  keepsInWorkTree: boolean;
 }
 
 /** Version 0.1 wrote no role. Its shims name the kept folder whether or not there is one, and its calls do not. */
@@ -135,7 +162,8 @@ export function shimIn(text: string): FoundShim | undefined {
   const name = /(?:^hook=|handoff-hooks\/hooks\/)([a-z-]+)/m.exec(block)?.[1];
   const hook = HOOKS.find((known) => known === name);
   const keptSuffix = /(\.before-handoff(?:-\d+)?)(?:"|\/\.run-kept)/.exec(block)?.[1];
-  return hook && { hook, role: roleIn(block), keptSuffix };
+  const keepsInWorkTree = block.includes('--show-toplevel');
+  return hook && { hook, role: roleIn(block), keptSuffix, keepsInWorkTree };
 }
 
 /** Whether a script would do nothing without our shim. */

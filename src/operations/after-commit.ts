@@ -2,39 +2,18 @@ import { lossesBetween } from '../checks/losses.js';
 import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
 import { trunkFindings } from '../checks/trunk-only-files.js';
 import { logMissed, readAndWarn, regenerateIfStale } from '../commit/catch-up.js';
+import { nameLosses } from '../commit/dropped-records.js';
 import { retractMistakenLines } from '../commit/mistaken-lines.js';
 import { writeCommittedRender } from '../commit/render.js';
 import { settlePendingLines } from '../commit/settle-pending.js';
 import { FRAGMENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
-import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
-import { listSome, oneLine, shorten } from '../core/text.js';
+import { hasHandoffFolder } from '../core/snapshot.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
 import { resetToLastCommit } from '../repo/git-index.js';
 import { commitBeforeLast, forkPoint, isOffTrunk, isRebasing } from '../repo/head.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
-import { maskSecrets } from '../secrets/scan.js';
-
-const LOSSES_SPELLED_OUT = 20;
-
-async function nameLosses(
-  repo: Repository,
-  parent: string | undefined,
-  before: Snapshot,
-  committed: Snapshot,
-): Promise<void> {
-  const losses = await lossesBetween(repo, before, committed);
-  if (losses.length === 0) return;
-  const spelledOut = losses.slice(0, LOSSES_SPELLED_OUT);
-  const texts = await maskSecrets(spelledOut.map(({ text }) => text));
-  spelledOut.forEach(({ name }, index) => {
-    repo.listener.note(`this commit removes ${name}: ${shorten(oneLine(texts[index] ?? ''), 200)}`);
-  });
-  const otherNames = losses.slice(LOSSES_SPELLED_OUT).map(({ name }) => name);
-  if (otherNames.length > 0) repo.listener.note(`it also removes ${listSome(otherNames, 100)}`);
-  repo.listener.note(`\`git diff HEAD ${parent?.slice(0, 12)} -- .handoff\` shows what was there`);
-}
 
 /** In a pick of several commits, the first line of the list is the step that has just been made. */
 function hasStepsLeft(repo: Repository): boolean {
@@ -64,14 +43,14 @@ export async function afterCommit(
   const parent = await commitBeforeLast(repo);
   const before = treeSnapshot(repo, parent);
   const committed = treeSnapshot(repo, 'HEAD');
-  await nameLosses(repo, parent, before, committed);
+  await nameLosses(repo, 'this commit', parent, await lossesBetween(repo, before, committed));
   if (hasStepsLeft(repo) || !(await hasHandoffFolder(committed))) return;
 
   const [startOfPicks] = repo.state('sequencer/head');
   await retractMistakenLines(repo, startOfPicks ?? 'HEAD^');
   const journal = await readAndWarn(repo, committed);
   const { trunk, allowSecrets } = journal.options;
-  repo.listener.warn(await newSecretsIn(await editsOf([before], committed), allowSecrets));
+  repo.listener.warn(await newSecretsIn(await editsOf(repo, [before], committed), allowSecrets));
   await regenerateIfStale(repo, committed, journal);
   if (trunk && (await isOffTrunk(repo, trunk))) {
     repo.listener.warn(await trunkFindings(repo, trunk, await forkPoint(repo, trunk), 'HEAD'));

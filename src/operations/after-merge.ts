@@ -5,6 +5,7 @@ import {
   regenerateIfStale,
   reportIncoming,
 } from '../commit/catch-up.js';
+import { lookAfterDropped } from '../commit/dropped-records.js';
 import { retractMistakenLines } from '../commit/mistaken-lines.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
 import { indexSnapshot } from '../repo/git-index.js';
@@ -29,7 +30,7 @@ export async function afterMerge(
   const before = treeSnapshot(repo, start, memo);
   const merged = isSquash ? await indexSnapshot(repo) : treeSnapshot(repo, head, memo);
   const journal = await readAndWarn(repo, merged);
-  await reportIncoming(repo, before, start, journal);
+  await reportIncoming(repo, start, { before, after: merged }, journal);
 
   const { trunk } = journal.options;
   if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return;
@@ -47,16 +48,18 @@ export async function afterMerge(
 /** The work of post-rewrite. `start` is the commit that was rebased. */
 export async function afterRebase(repo: Repository, start: string): Promise<void> {
   const memo: TreeMemo = new Map();
-  const rebased = treeSnapshot(repo, 'HEAD', memo);
-  const journal = await readAndWarn(repo, rebased);
-  await reportIncoming(repo, treeSnapshot(repo, start, memo), start, journal);
-  await regenerateIfStale(repo, rebased, journal);
-
-  // `rebase --continue` commits what was staged at a stop, and runs no pre-commit.
+  const before = treeSnapshot(repo, start, memo);
+  const after = treeSnapshot(repo, 'HEAD', memo);
+  const journal = await readAndWarn(repo, after);
+  await reportIncoming(repo, start, { before, after }, journal);
+  await regenerateIfStale(repo, after, journal);
   const [onto] = rebaseState(repo, 'onto');
   if (!onto) return;
+  await lookAfterDropped(repo, { start, onto, before, after });
+
+  // `rebase --continue` commits what was staged at a stop, and runs no pre-commit.
   await retractMistakenLines(repo, onto);
   if (journal.options.trunk) return;
-  const occurrences = await occurrencesBetween(repo, onto, rebased, treeSnapshot(repo, onto, memo));
+  const occurrences = await occurrencesBetween(repo, onto, after, treeSnapshot(repo, onto, memo));
   await nameMissed(repo, onto, occurrences, journal);
 }

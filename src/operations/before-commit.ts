@@ -79,7 +79,7 @@ export async function beforeCommit(
   const parents = [head, ...merged] as const;
   const [journal, edits, parent] = await Promise.all([
     readJournalToRender(repo, index),
-    editsOf(parents, index),
+    editsOf(repo, parents, index),
     commitOf(repo, 'HEAD'),
   ]);
 

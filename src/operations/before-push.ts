@@ -121,11 +121,14 @@ async function verdictOn(
   destination: Destination,
   pushed: PushedRef,
 ): Promise<Verdict> {
+  const range = rangeOf(repo, destination.remotes, pushed);
   const [ofRange, atTip] = await Promise.all([
-    checkRange(repo, rangeOf(repo, destination.remotes, pushed)),
+    checkRange(repo, range),
     secretsForNewPlace(repo, destination, pushed),
   ]);
-  const { errors, warnings } = await forgivingUpstream(repo, destination, pushed, ofRange);
+  const { errors, warnings } = await forgivingUpstream(repo, destination, ofRange, (fetched) =>
+    checkRange(repo, { ...range, published: [...range.published, ...fetched] }),
+  );
   const isRefusedAlready = errors.some(({ rule }) => rule === 'secret');
   return { errors: isRefusedAlready ? errors : [...errors, ...atTip], warnings };
 }

@@ -125,7 +125,12 @@ async function refuseUncommittedSecrets(
   { options }: JournalFacts,
 ): Promise<void> {
   const paths = await uncommittedFiles(repo, OWN_PATHS);
-  const edits = await editsOf([treeSnapshot(repo, 'HEAD')], await workingSnapshot(repo), paths);
+  const edits = await editsOf(
+    repo,
+    [treeSnapshot(repo, 'HEAD')],
+    await workingSnapshot(repo),
+    paths,
+  );
   const secrets = await newSecretsIn(edits, options.allowSecrets);
   if (secrets.length > 0) throw new FaultsError('nothing was synced', secrets);
 }

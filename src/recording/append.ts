@@ -176,7 +176,7 @@ export async function appendToJournal(
   const copiedIn = await writeCopies(repo, opened.snapshot, copies);
   if (copiedIn.length > 0)
     repo.listener.note(
-      `copied in ${plural(copiedIn.length, 'event')} from ${listSome([...new Set(copies.map(({ source }) => source))])}, which references here need`,
+      `copied in ${plural(copiedIn.length, 'event')} from ${listSome([...new Set(copies.map(({ source }) => source))])}, which references here need; commit that before you merge or switch branches`,
     );
   return { appended: await writeEvents(repo, known, events), hidden };
 }

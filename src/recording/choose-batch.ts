@@ -8,6 +8,7 @@ import type { JournalEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
 import { statOf, unlessMissing } from '../repo/files.js';
 import { isPositionShared } from '../repo/head.js';
+import { ignoreRulesFor } from '../repo/left-behind.js';
 import { remembered } from '../repo/remembered.js';
 import type { Repository } from '../repo/repository.js';
 import { siblingRoots } from '../repo/worktrees.js';
@@ -16,6 +17,13 @@ import { siblingRoots } from '../repo/worktrees.js';
 function isAlsoElsewhere(repo: Repository, path: string): boolean {
   if (remembered(repo, STATE_FILES.copied).has(path)) return true;
   return siblingRoots(repo).some((root) => statOf(join(root, path)));
+}
+
+/** A rule such as `*secret*` would hide every event of the branch `rotate-secrets`, so those get a name without words. */
+async function seenByGit(repo: Repository, path: string): Promise<string> {
+  const wordless = path.replace(/Z-[^/]*$/, `Z-${randomBytes(6).toString('hex')}.jsonl`);
+  const [rule, second] = await ignoreRulesFor(repo, [path, wordless]);
+  return rule?.path === path && !rule.isMeant && !second ? wordless : path;
 }
 
 /**
@@ -44,7 +52,9 @@ export function batchChooser(repo: Repository): (event: JournalEvent) => Promise
     if (begun) return `${folder}/${begun}`;
     needsSuffix ??= isPositionShared(repo);
     const isPlainFree = !(await needsSuffix) && !isAlsoElsewhere(repo, plainPath);
-    return isPlainFree ? plainPath : `${folder}/${stem}${randomBytes(3).toString('hex')}.jsonl`;
+    if (isPlainFree && names.includes(plainName)) return plainPath;
+    const suffix = randomBytes(3).toString('hex');
+    return seenByGit(repo, isPlainFree ? plainPath : `${folder}/${stem}${suffix}.jsonl`);
   }
 
   return (event) => {

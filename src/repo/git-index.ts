@@ -13,6 +13,9 @@ import { treeSnapshot } from './tree.js';
 
 const SIDE_OF_STAGE: Record<string, keyof Sides<string>> = { 1: 'base', 2: 'ours', 3: 'theirs' };
 
+/** Our files read the same with either, and `core.safecrlf` would refuse a new one for its LF. */
+const ANY_LINE_ENDING = ['-c', 'core.safecrlf=false'];
+
 /** The object ids of each conflicted path's three sides. */
 export async function unmergedFiles(
   repo: Repository,
@@ -79,7 +82,8 @@ async function stagingArguments(
   if (!content) return removal;
   // Staging the working copy, where that is the same, records its stat data, without which plumbing sees it as modified.
   if (withLf(readPlainFile(repo.root, path)) === withLf(content)) return [...removal, path];
-  const blob = await repo.git(['hash-object', '-w', '--stdin', '--path', path], { input: content });
+  const storing = [...ANY_LINE_ENDING, 'hash-object', '-w', '--stdin', '--path', path];
+  const blob = await repo.git(storing, { input: content });
   return ['--cacheinfo', `100644,${blob},${repo.prefix}${path}`];
 }
 
@@ -89,7 +93,13 @@ export async function stage(repo: Repository, files: Readonly<FileEdits>): Promi
   const args = await Promise.all(
     [...files].map(([path, content]) => stagingArguments(repo, path, content)),
   );
-  await repo.git(['update-index', '--add', ...args.flat()]);
+  await repo.git([...ANY_LINE_ENDING, 'update-index', '--add', ...args.flat()]);
+}
+
+/** Before version 2.36, git goes on ignoring a file that a sparse checkout left out and that is now on the disk. */
+export async function stopSkipping(repo: Repository, path: string): Promise<void> {
+  // An index that is locked or read-only must not cost the line that has been written.
+  if (repo.inGit) await repo.tryGit(['update-index', '--no-skip-worktree', '--', path]);
 }
 
 /** Stages every new, changed or removed file under `paths` that git does not ignore. */
@@ -106,7 +116,10 @@ export async function stageEverythingUnder(
     '--',
     ...paths,
   ]);
-  if (input) await repo.git(['update-index', '--add', '--remove', '-z', '--stdin'], { input });
+  if (input)
+    await repo.git([...ANY_LINE_ENDING, 'update-index', '--add', '--remove', '-z', '--stdin'], {
+      input,
+    });
 }
 
 /** Gives the index `HEAD`'s version of those files under `paths` that the newest commit changed. */
@@ -135,6 +148,6 @@ export async function commitPaths(
   paths: readonly string[],
   message: string,
 ): Promise<string> {
-  await repo.git(['commit', '--quiet', '--message', message, '--', ...paths]);
+  await repo.git([...ANY_LINE_ENDING, 'commit', '--quiet', '--message', message, '--', ...paths]);
   return repo.git(['rev-parse', '--short', 'HEAD']);
 }

@@ -74,10 +74,18 @@ export async function currentPosition(repo: Repository): Promise<GitPosition | u
   return { ...position, worktree: worktreeName(repo.gitFolders) };
 }
 
+/** With reftable no file shows it, so there git is asked. */
+async function mayHaveStash(repo: Repository): Promise<boolean> {
+  const has = (path: string): boolean => existsSync(join(repo.gitFolders.common, path));
+  return has('reftable')
+    ? (await commitOf(repo, 'refs/stash')) !== undefined
+    : has('logs/refs/stash');
+}
+
 /** Whether another clone may be recording at this same branch and commit, or a stash may hold what was. */
 export async function isPositionShared(repo: Repository): Promise<boolean> {
   if (!repo.inGit) return false;
-  if (existsSync(join(repo.gitFolders.common, 'logs/refs/stash'))) return true;
+  if (await mayHaveStash(repo)) return true;
   // Starting git would add a fifth to the time of `add`, so the two usual cases are read from the file.
   const config = ownConfigText(repo);
   if (!/remote|include/i.test(config)) return false;

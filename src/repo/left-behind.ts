@@ -1,5 +1,6 @@
 // What is under `.handoff/` on this disk, and would never reach the team.
 import { join } from 'node:path';
+import { inChunks } from '../core/collections.js';
 import { EVENTS_FOLDER, HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
 import { isBeyondLink, statOf } from './files.js';
 import { recordsOf } from './git.js';
@@ -9,6 +10,8 @@ import { newAndChangedFiles, NEW_EVENT_FILE, type UncommittedFile } from './work
 /** The history, its fragments and the snapshots. hooks/left-behind.sh has the same. */
 const NOTES = /^\.handoff\/(?:HISTORY|HANDOFF-[^/]*|history\/[^/]*)\.md$/;
 
+const GENERATED_NAME = /\/\d{8}Z-[^/]*$/;
+
 /** The event files that git ignores and does not track. */
 export async function ignoredEventFiles(repo: Repository): Promise<string[]> {
   if (!repo.inGit) return [];
@@ -16,16 +19,45 @@ export async function ignoredEventFiles(repo: Repository): Promise<string[]> {
   return recordsOf(await repo.git([...ignored, '--', EVENTS_FOLDER]), '\0').filter(isEventFile);
 }
 
-/** A team may keep its events out of git on purpose, but a rule such as `*.jsonl` was written for other files. */
-export async function adviceOnIgnoredEvents(repo: Repository): Promise<string | undefined> {
-  if (!repo.inGit || isBeyondLink(repo.root, NEW_EVENT_FILE)) return undefined;
+export interface IgnoreRule {
+  path: string;
+  /** Such as `.gitignore:3`. */
+  place: string;
+  pattern: string;
+  /** A team may keep its events out of git on purpose, but a rule such as `*.jsonl` or `*token*` was written for other files. */
+  isMeant: boolean;
+}
+
+/** The rule that makes git ignore each of the paths, for those that have one. */
+export async function ignoreRulesFor(
+  repo: Repository,
+  paths: readonly string[],
+): Promise<IgnoreRule[]> {
+  if (!repo.inGit || paths.some((path) => isBeyondLink(repo.root, path))) return [];
   const question = ['check-ignore', '--no-index', '--verbose', '-z', '--stdin'];
-  const answer = await repo.askGit(question, { input: NEW_EVENT_FILE });
-  const [source = '', line, pattern = '!'] = answer ? answer.split('\0') : [];
-  const isMeant =
-    pattern.startsWith('!') || /handoff/i.test(pattern) || source.includes(HANDOFF_FOLDER);
-  if (isMeant) return undefined;
-  return `${source}:${line}: the rule ${pattern} makes git ignore new events, so nobody else gets them; to share them, add the lines !/.handoff/ and !/.handoff/** at the end of .gitignore`;
+  const answer = await repo.askGit(question, { input: paths.join('\0') });
+  const rules = inChunks(recordsOf(answer, '\0'), 4).map(
+    ([source = '', line, pattern = '', path = '']) => ({
+      path,
+      place: `${source}:${line}`,
+      pattern,
+      isMeant: /handoff/i.test(pattern) || source.includes(HANDOFF_FOLDER),
+    }),
+  );
+  return rules.filter(({ pattern }) => !pattern.startsWith('!'));
+}
+
+/** `ignored` are event files that git is known to ignore. One whose name a person chose may well be private. */
+export async function adviceOnIgnoredEvents(
+  repo: Repository,
+  ignored: readonly string[] = [],
+): Promise<string | undefined> {
+  const batches = ignored.filter((path) => GENERATED_NAME.test(path));
+  const rules = await ignoreRulesFor(repo, [NEW_EVENT_FILE, ...batches]);
+  const rule = rules.find(({ isMeant }) => !isMeant);
+  if (!rule) return undefined;
+  const what = rule.path === NEW_EVENT_FILE ? 'new events' : `the events in ${rule.path}`;
+  return `${rule.place}: the rule ${rule.pattern} makes git ignore ${what}, so nobody else gets them; to share them, add the lines !/.handoff/ and !/.handoff/** at the end of .gitignore`;
 }
 
 /** A change to a note that git tracks is the user's own business. */
@@ -39,8 +71,9 @@ export async function filesLeftBehind(repo: Repository): Promise<string[]> {
   // A bare repository has no such folder, and no status.
   if (!statOf(join(repo.root, HANDOFF_FOLDER))) return [];
   const files = await newAndChangedFiles(repo, [HANDOFF_FOLDER]);
-  if (files.some(({ path, isIgnored }) => isIgnored && isEventFile(path))) {
-    const advice = await adviceOnIgnoredEvents(repo);
+  const ignored = files.filter(({ isIgnored }) => isIgnored).map(({ path }) => path);
+  if (ignored.some(isEventFile)) {
+    const advice = await adviceOnIgnoredEvents(repo, ignored.filter(isEventFile));
     if (advice) repo.listener.note(advice);
   }
   return files.filter(isForTheTeam).map(({ path }) => path);

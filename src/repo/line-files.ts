@@ -15,6 +15,7 @@ import { dirname, join } from 'node:path';
 import { MAX_FILE_BYTES, tooLarge } from '../core/limits.js';
 import { appendix, withLines } from '../core/text.js';
 import { refuseLinks, replaceFile, statOf, unlessMissing, writeAtomically } from './files.js';
+import { stopSkipping } from './git-index.js';
 import type { AppendingRepository, LockedRepository } from './lock.js';
 
 /**
@@ -22,16 +23,19 @@ import type { AppendingRepository, LockedRepository } from './lock.js';
  * `existing` is the file as the caller read it; a sparse checkout has it in the index only.
  */
 export async function appendLines(
-  { root }: AppendingRepository,
+  repo: AppendingRepository,
   path: string,
   existing: Buffer | undefined,
   lines: readonly string[],
 ): Promise<void> {
-  refuseLinks(root, path);
-  const file = join(root, path);
+  refuseLinks(repo.root, path);
+  const file = join(repo.root, path);
   const bytes = appendix(existing, lines);
   if ((existing?.length ?? 0) + bytes.length > MAX_FILE_BYTES) throw tooLarge(path);
-  if (existing && !statOf(file)) return writeAtomically(file, withLines(existing, lines));
+  if (existing && !statOf(file)) {
+    await writeAtomically(file, withLines(existing, lines));
+    return stopSkipping(repo, path);
+  }
   mkdirSync(dirname(file), { recursive: true });
   const descriptor = openSync(file, 'a');
   const { size } = fstatSync(descriptor);

@@ -12,6 +12,7 @@ import { isBeyondLink, refuseLinks, statOf, unlessMissing } from './files.js';
 import { hasEnded, type ProcessName, thisProcess } from './processes.js';
 
 import type { Repository } from './repository.js';
+import { refuseBareRepository } from './working-tree.js';
 import { siblingRoots } from './worktrees.js';
 
 declare const MAY_APPEND: unique symbol;
@@ -113,6 +114,7 @@ async function withLock<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   repo.refuseIfReadOnly();
+  refuseBareRepository(repo);
   refuseLinks(repo.root, lock);
   const folder = join(repo.root, HANDOFF_FOLDER);
   const madeFolder = mkdirSync(folder, { recursive: true }) !== undefined;

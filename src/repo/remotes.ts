@@ -57,21 +57,14 @@ export async function isFetchedFrom(
   return fetched.some((remote) => repositoryAt(repo, remote.url) === repositoryAt(repo, url));
 }
 
-/** The remotes, other than `remotes`, that have this branch at `commit` and did not get it from us. */
-export async function remotesFollowed(
-  repo: Repository,
-  remotes: readonly string[],
-  branch: string,
-  commit: string,
-): Promise<string[]> {
-  const followed: string[] = [];
-  for (const ref of await listRefs(repo, [`refs/remotes/*/${branch}`])) {
-    const remote = ref.name.slice('refs/remotes/'.length, -`/${branch}`.length);
-    if (ref.commit !== commit || remotes.includes(remote)) continue;
-    const lastMove = await repo.git([...WALK_REFLOG, '-1', '--format=%gs', ref.name, '--']);
-    if (!lastMove.startsWith('update by push')) followed.push(remote);
-  }
-  return followed;
+/** The same, less the branches that last moved by a push of ours. */
+export async function fetchedBranchesOf(repo: Repository, remote: string): Promise<string[]> {
+  const branches = branchesOf(repo, remote);
+  if ((await listRefs(repo, [`refs/remotes/${remote}/`])).length === 0) return [];
+  const moves = await repo.git([...WALK_REFLOG, '--format=%gD %gs', ...branches, '--']);
+  const pushed = moves.matchAll(/^(?:refs\/remotes\/)?(\S+)@\{0\} update by push/gm);
+  const excluded = [`${remote}/HEAD`, ...[...pushed].map(([, name]) => name)];
+  return [...excluded.map((name) => `--exclude=${name}`), ...branches];
 }
 
 /** The `git log` arguments that name a remote's branches, and not those of a remote such as `origin/old` as well. */

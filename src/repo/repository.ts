@@ -7,7 +7,8 @@ import { ObjectReader } from './objects.js';
 import { isSwitchedOn, type Listener, type Surroundings, withDefaults } from './surroundings.js';
 
 function outputOf(args: readonly string[], { code, stdout, stderr }: GitResult): string {
-  if (code !== 0) throw new GitError(`git ${args[0]} failed: ${(stderr || stdout).trim()}`);
+  const command = args[0] === '-c' ? args[2] : args[0];
+  if (code !== 0) throw new GitError(`git ${command} failed: ${(stderr || stdout).trim()}`);
   return stdout.replace(/\n$/, '');
 }
 

@@ -6,6 +6,7 @@ import { WATCHED_PATHS } from '../core/hook-table.js';
 import { EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, isInHandoffFolder } from '../core/layout.js';
 import { overlay } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
+import { ownConfigText } from './config.js';
 import { diskSnapshot } from './disk.js';
 import { isBeyondLink, statOf } from './files.js';
 import { trackedFiles } from './git-index.js';
@@ -29,8 +30,17 @@ async function filesLeftOut(
   return files.filter(({ path }) => !statOf(join(repo.root, path)));
 }
 
+/** Beside a bare repository, as in a folder that only holds its worktrees, git would never see a journal. */
+export function refuseBareRepository(repo: Repository): void {
+  if (!repo.inGit || repo.env.GIT_WORK_TREE || statOf(join(repo.root, HANDOFF_FOLDER))) return;
+  const isLinkedWorktree = repo.gitFolders.own !== repo.gitFolders.common;
+  if (!isLinkedWorktree && /^\s*bare\s*=\s*true/im.test(ownConfigText(repo)))
+    throw new Refusal('this repository is bare; run the command in one of its worktrees');
+}
+
 /** The working tree, including the tracked files that a sparse checkout leaves off the disk. */
 export async function workingSnapshot(repo: Repository): Promise<Snapshot> {
+  refuseBareRepository(repo);
   const disk = diskSnapshot(repo.root);
   const leftOut = await filesLeftOut(repo, [...WATCHED_PATHS, 'package.json']);
   if (leftOut.length === 0) return disk;
