@@ -17,18 +17,6 @@ is_called_as_another_hook() {
   case " $HOOKS $OTHER_HOOKS " in *" $caller_name "*) [ "$caller_name" != "$hook" ] ;; *) return 1 ;; esac
 }
 
-# One hook file may run another, as post-checkout runs post-merge to install packages. Git's own calls show in the
-# arguments or the environment. A call by hand, with no git above it, is served.
-is_called_by_another_hook() {
-  [ -n "${GIT_EXEC_PATH-}" ] || return 1
-  case $hook:$* in
-    pre-commit:*) [ -z "${GIT_INDEX_FILE-}${GIT_AUTHOR_DATE-}" ] ;;
-    post-merge:[01]) return 1 ;;
-    post-merge:*) case $(export -p) in *GITHEAD_*) return 1 ;; esac ;;
-    *) return 1 ;;
-  esac
-}
-
 # A tool may have left the top of the work tree before it called the shim.
 go_to_top() {
   [ ! -e .git ] && [ -z "${GIT_WORK_TREE-}" ] || return 0
@@ -61,6 +49,24 @@ find_git_process() {
     hook_process=$process
   done
   return 1
+}
+
+git_is_pushing() {
+  find_git_process || return
+  git_pid=${git_process%@*}
+  { tr '\0' ' ' <"/proc/$git_pid/cmdline" || ps -o args= -p "$git_pid"; } 2>/dev/null | grep -Eq ' push( |$)'
+}
+
+git_is_merging() { case $(export -p) in *GITHEAD_*) return 0 ;; *) return 1 ;; esac; }
+
+# One hook file may run another: pre-push runs pre-commit's checks, or post-checkout has post-merge install packages.
+# The first test of each case settles the usual call without a process.
+is_called_by_another_hook() {
+  case $hook in
+    pre-commit) [ -z "${GIT_INDEX_FILE-}" ] && git_is_pushing ;;
+    post-merge) [ "$*" != 0 ] && [ "$*" != 1 ] && ! git_is_merging ;;
+    *) return 1 ;;
+  esac
 }
 
 # Whether git, or husky for it, has started the caller itself. Without /proc that is taken on trust.

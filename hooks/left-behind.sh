@@ -36,7 +36,10 @@ status_with_notes() { short_status "$@" "$SNAPSHOTS" ${history:+"$history"}; }
 # Prints the paths of $changes whose state in the work tree matches $1, and that begin like $2, in quotes or not.
 paths_with_status() { printf '%s\n' "$changes" | sed -n "s|^.$1 \\(\"\\{0,1\\}$2\\)|\\1|p"; }
 
-is_sparse() { [ -f "$git_dir/info/sparse-checkout" ] && [ "$(git config --type=bool core.sparseCheckout)" = true ]; }
+# Git passes over every change outside a sparse checkout, such as a line that `log` has added to the history.
+is_outside_sparse_checkout() {
+  [ -f "$git_dir/info/sparse-checkout" ] && git ls-files -t -- ':(glob).handoff/*' | grep -q '^S'
+}
 
 # Git builds a new index for `commit -a`, `-i` and `-p`. Only `-a` is sure to leave no change out, but for those
 # outside a sparse checkout.
@@ -48,12 +51,12 @@ commits_everything() {
 }
 
 # Stages the paths on its input. `core.safecrlf` would refuse a new file for its LF.
-stage() { git -c core.safecrlf=false update-index --add -z --stdin; }
+stage_paths() { git -c core.safecrlf=false update-index --add -z --stdin; }
 
 # Stages the new files among the paths given and, in a sparse checkout, the changed ones that git has passed over.
 take_along() {
-  git ls-files --exclude-standard --others -z -- "$@" | stage || return
-  [ -z "$sparse" ] || git diff-files --name-only --diff-filter=M -z -- .handoff | stage
+  git ls-files --exclude-standard --others -z -- "$@" | stage_paths || return
+  [ -z "$sparse" ] || git diff-files --name-only --diff-filter=M -z -- "$@" .handoff/HISTORY.md | stage_paths
 }
 
 # Prints the first three lines of its input as a list, and counts the rest.
@@ -86,11 +89,13 @@ look_after_unstaged_events() {
   case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac
   index_has_handoff_folder || return 0
   sparse='' result=0
-  ! is_sparse || sparse=1
+  ! is_outside_sparse_checkout || sparse=1
   new_notes=$(paths_with_status "[?A]" "$A_NOTE")
-  left=$(paths_with_status "[^ ]" "$A_RECORD")
   # A change to a note that git tracks is the user's own business, unless `git add` passes over it.
-  [ -z "$sparse" ] || left=$left$(echo && paths_with_status M "$A_NOTE")
+  left=$(
+    paths_with_status "[^ ]" "$A_RECORD"
+    [ -z "$sparse" ] || paths_with_status M '\.handoff/HISTORY'
+  )
   # `--abort` throws away the commits made at a stop, and would take a new event with them.
   if [ -n "$left" ] && ! is_read_only && ! is_replaying && commits_everything; then
     # Git has counted the changes before it calls us.

@@ -124,7 +124,7 @@ describe("an aborted commit's line", {
     sandbox,
   ) {
     const repo = stoppedWithAbortedTick(sandbox);
-    repo.tryGit('rebase', '--continue').exits(0, /without its transition.*task 1\.1 done/);
+    repo.tryGit('rebase', '--continue').exits(0, /no transition needs it.*task 1\.1 done/);
     assert.deepEqual(repo.outcomes().slice(1), []);
     repo.cli('sync', '--commit');
     repo.git('push');
@@ -155,7 +155,7 @@ describe("an aborted commit's line", {
   'leaves the working copy if a commit that skips pre-commit takes it without its tick'(sandbox) {
     const repo = withAbortedTick(sandbox);
     untick(repo, 'c', 1);
-    repo.commit('wip', '--no-verify').exits(0, /without its transition.*task 1\.1 done/);
+    repo.commit('wip', '--no-verify').exits(0, /no transition needs it.*task 1\.1 done/);
     assert.deepEqual(repo.outcomes().slice(1), []);
     tick(repo, 'c', 2);
     repo.tryGit('commit', '-am', '').fails();

@@ -122,6 +122,17 @@ describe('work left behind', {
     repo.assertClean();
   },
 
+  'where the cone has the journal, a commit leaves out what the user does'(sandbox) {
+    const repo = sandbox.installed();
+    repo.cli('log', 'spec-verify', 'PASSED');
+    repo.commit();
+    repo.sh('git sparse-checkout init --cone; git sparse-checkout add .handoff');
+    repo.cli('log', 'spec-verify', 'FAILED (lint)');
+    repo.append('app.txt', 'more\n');
+    assert.equal(repo.tryGit('commit', '-qim', 'code', 'app.txt').exits(0).output, '');
+    assert.equal(repo.git('status', '--short'), ` M ${HISTORY}\n`);
+  },
+
   'any other commit names new and appended events, and takes none'(sandbox) {
     const repo = sandbox.installed();
     repo.event('deep', { path: '.handoff/events/a/b/deep.jsonl' });
@@ -173,6 +184,21 @@ describe('what a rebase or a pull removes', {
       .tryGit('rebase', '--onto', 'HEAD~2', 'HEAD~1')
       .exits(0, /rebase removes event dropped/);
     assert.doesNotMatch(output, /closed/);
+    assert.equal(repo.ids(), 'first');
+  },
+
+  "nothing is said or restored of another branch's, or of what a forced push has purged"(sandbox) {
+    const repo = sandbox.publish();
+    repo.sh(`git branch release; git switch -qc side; git commit -q --allow-empty -m side
+      git switch -q main; git merge -q --no-ff --no-commit side`);
+    repo.record('in-merge');
+    repo.git('push');
+    repo.sh('git switch -qc fix; echo a >a; git add a; git commit -qm a');
+    const backport = repo.tryGit('rebase', '--onto', 'release', 'main').exits(0);
+    repo.sh('git switch -q main; echo b >b; git add b; git commit -qm b');
+    repo.withoutHooks.git('push', '--force', 'origin', 'side:main');
+    const pull = repo.tryGit('rebase', '--fork-point', 'origin/main').exits(0);
+    assert.doesNotMatch(backport.output + pull.output, /rebase (removes|left)/);
     assert.equal(repo.ids(), 'first');
   },
 
@@ -544,6 +570,7 @@ describe('git as it may be set up', {
       outcome.exits(2, /bare; run the command in one of its worktrees/);
     assert.ok(!project.has('.handoff'));
     assert.equal(project.status('--rev', 'HEAD').events, 1);
+    project.cli('history', '--from-git', 'HEAD');
   },
 
   'core.safecrlf stops no commit over the files that we write'(sandbox) {

@@ -95,7 +95,8 @@ describe('the prepare script', {
       repo.assertSettled();
       assert.equal(repo.read('.git/simple.log'), 'ran\n');
       sandbox.publish(repo);
-      sandbox.clone('without', { install: false }).sh(`${NPM} run prepare`);
+      const without = sandbox.clone('without', { install: false });
+      assert.equal(without.run('sh', ['-c', `${NPM} run prepare`]).exits(0).stderr, '');
 
       repo.replace(
         'package.json',

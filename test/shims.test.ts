@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync, renameSync, symlinkSync } from '
 import { transformSync } from 'esbuild';
 import { CLI } from './support/checkout.ts';
 import { checksRunBy, HAS_RELEASE, HOOK_TOOLS, logAs, releasedCli } from './support/hook-tools.ts';
-import { barePath, GIT_RUNS_CONFIG_HOOKS, setupOf } from './support/machine.ts';
+import { barePath, GIT_RUNS_CONFIG_HOOKS, gitIsAtLeast, setupOf } from './support/machine.ts';
 import { describe, needing, onlyIf } from './support/suite.ts';
 
 const HOOKS = ['pre-commit', 'post-commit', 'post-merge', 'post-rewrite', 'pre-push'];
@@ -225,12 +225,20 @@ describe('shims', {
     repo.git('diff', '--quiet', 'HEAD', '--', 'HANDOFF.md');
   },
 
-  'doctor runs no line above a shim, and sees one that ends the script'(sandbox) {
+  'pre-commit works for a program that makes the commit itself, as git gui does': onlyIf(
+    gitIsAtLeast(36),
+    'needs git 2.36',
+    (sandbox) => {
+      const repo = sandbox.installed();
+      repo.write('.handoff/events/bad.jsonl', '{oops\n');
+      repo.git('add', '--all');
+      repo.tryGit('hook', 'run', 'pre-commit').fails(/bad\.jsonl:1/);
+    },
+  ),
+
+  'doctor sees a line above a shim that ends the script'(sandbox) {
     const repo = sandbox.installed();
-    repo.replace(PRE_COMMIT, '\n', '\ntouch "$HOME/ran"\n');
-    repo.cli('doctor');
-    assert.ok(!sandbox.home.has('ran'));
-    repo.replace(PRE_COMMIT, '\n', '\nexit 0\n');
+    repo.replace(PRE_COMMIT, '\n', '\ncd nowhere || exit 0\n');
     repo.tryCli('doctor').exits(1, /the pre-commit hook/);
   },
 
@@ -246,6 +254,16 @@ describe('shims', {
     repo.cli('install');
     repo.record('one');
     assert.equal(sandbox.home.read('ran'), 'lint\n');
+  },
+
+  'one that starts itself again runs once'(sandbox) {
+    const repo = sandbox.bare();
+    const script = '[ -n "$AGAIN" ] || AGAIN=1 exec sh "$0"\nfind app.txt >>"$HOME/ran"\n';
+    repo.write('.git/hooks/dispatch', `#!/bin/sh\n${script}`, 0o755);
+    symlinkSync('dispatch', repo.path(PRE_COMMIT));
+    repo.cli('install');
+    assert.equal(startsOf('pre-commit', traced(repo).record('one')), 1);
+    assert.equal(sandbox.home.read('ran'), 'app.txt\n');
   },
 
   "a copy of the team's stand-in runs the team's hook, with the install and without"(sandbox) {

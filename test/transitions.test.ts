@@ -31,7 +31,16 @@ describe('transitions', {
   },
 
   async 'a label may stand in brackets or code, have a lettered part, or be struck through'() {
-    const wordings = ['`1.2` a', '[1.3] b', '1.A.1 c', '1.8：中文', '~~1.9 d~~', '[1.4](link) e'];
+    const wordings = [
+      '`1.2` a',
+      '[1.3] b',
+      '1.A.1 c',
+      '1.8：中文',
+      '~~1.9 d~~',
+      '[1.4](link) e',
+      '[P1] f',
+      '`404` g',
+    ];
     assert.deepEqual(await tasksDone('', wordings.map((each) => `- [x] ${each}\n`).join('')), [
       'task 1.2 done: a',
       'task 1.3 done: b',
@@ -39,6 +48,8 @@ describe('transitions', {
       'task 1.8 done: 中文',
       'task 1.9 done: d',
       'task done: [1.4](link) e',
+      'task done: [P1] f',
+      'task done: `404` g',
     ]);
     assert.deepEqual(await tasksDone('- [x] 1.1 one\n', '- [x] ~~1.1 one~~\n'), []);
   },

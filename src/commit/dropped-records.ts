@@ -4,9 +4,11 @@ import { subtract } from '../core/collections.js';
 import { EVENTS_FOLDER } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { listSome, oneLine, plural, shorten } from '../core/text.js';
-import { mergeBases, readCommits } from '../repo/commits.js';
+import { commitGraph, readCommits } from '../repo/commits.js';
 import { replaceFile } from '../repo/files.js';
 import { withWriteLock } from '../repo/lock.js';
+import { listRefs } from '../repo/refs.js';
+import { formerRemoteTips } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -35,34 +37,49 @@ export async function nameLosses(
 export interface Rebase {
   /** The commit that was rebased. */
   start: string;
-  onto: string;
   before: Snapshot;
   after: Snapshot;
 }
 
-/** The event files that the rebased merge commits had and none of their parents. */
-async function filesAddedByMerges(repo: Repository, { start, onto }: Rebase): Promise<Set<string>> {
+/**
+ * The parents of the commits that only the rebased branch had, or nothing if there were none. What `--onto` cuts off
+ * is still on its own branch, and what a forced push has taken off a remote is not ours to bring back.
+ */
+async function basesOfOwnCommits(repo: Repository, start: string): Promise<string[] | undefined> {
+  const tips = (await listRefs(repo)).map(({ commit }) => commit);
+  const own = await commitGraph(
+    repo,
+    [start],
+    ['HEAD', ...tips, ...(await formerRemoteTips(repo))],
+  );
+  const parents = new Set([...own.values()].flat());
+  return own.size > 0 ? [...parents].filter((parent) => !own.has(parent)) : undefined;
+}
+
+/** The event files that merge commits had and none of their parents. */
+async function filesAddedByMerges(
+  repo: Repository,
+  revisions: readonly string[],
+): Promise<Set<string>> {
   const options = ['--merges', '--full-history', '--raw', '-c'];
-  const merges = await readCommits(repo, options, [start, `^${onto}`], [EVENTS_FOLDER]);
+  const merges = await readCommits(repo, options, revisions, [EVENTS_FOLDER]);
   const added = merges.flatMap(({ files }) => files.filter(({ before }) => before.length === 0));
   return new Set(added.map(({ path }) => path));
 }
 
-/** A rebase leaves merge commits out, and with them events that nobody chose to drop. Returns the files put back. */
-async function restoreFromMerges(
+/** Puts files back into the working tree, where it has none of that name. Returns those. */
+async function restore(
   repo: Repository,
-  rebase: Rebase,
-  losses: readonly Loss[],
+  from: Snapshot,
+  paths: ReadonlySet<string>,
 ): Promise<Set<string>> {
   const restored = new Set<string>();
-  const ofMerges = await filesAddedByMerges(repo, rebase);
-  const paths = new Set(losses.map(({ path }) => path).filter((path) => ofMerges.has(path)));
   if (paths.size === 0 || repo.isReadOnly) return restored;
   await withWriteLock(repo, async () => {
     const working = await workingSnapshot(repo);
     for (const path of paths) {
       if (await working.read(path)) continue;
-      await replaceFile(repo.root, path, await rebase.before.read(path));
+      await replaceFile(repo.root, path, await from.read(path));
       restored.add(path);
     }
   });
@@ -70,16 +87,22 @@ async function restoreFromMerges(
 }
 
 /** Looks after what the rebased commits had added and the new ones lack. */
-export async function lookAfterDropped(repo: Repository, rebase: Rebase): Promise<void> {
-  const { start, onto, before, after } = rebase;
-  const losses = await lossesBetween(repo, before, after);
-  if (losses.length === 0) return;
-  const [fork] = await mergeBases(repo, start, onto);
-  const upstreams = await lossesBetween(repo, treeSnapshot(repo, fork), after);
-  const own = subtract(losses, upstreams, ({ content }) => content);
-  if (own.length === 0) return;
+export async function lookAfterDropped(
+  repo: Repository,
+  { start, before, after }: Rebase,
+): Promise<void> {
+  let own = await lossesBetween(repo, before, after);
+  const bases = own.length > 0 ? await basesOfOwnCommits(repo, start) : undefined;
+  if (!bases) return;
+  for (const base of bases) {
+    const ofBase = await lossesBetween(repo, treeSnapshot(repo, base), after);
+    own = subtract(own, ofBase, ({ content }) => content);
+  }
 
-  const restored = await restoreFromMerges(repo, rebase, own);
+  // A rebase leaves merge commits out, and with them events that nobody chose to drop.
+  const ofMerges = await filesAddedByMerges(repo, [start, '--not', ...bases]);
+  const paths = own.map(({ path }) => path).filter((path) => ofMerges.has(path));
+  const restored = await restore(repo, before, new Set(paths));
   const stillLost = own.filter(({ path }) => !restored.has(path));
   if (restored.size > 0)
     repo.listener.note(

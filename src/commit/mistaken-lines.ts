@@ -48,7 +48,9 @@ export async function retractMistakenLines(repo: Repository, revision: string): 
   if (mistaken.length === 0) return;
 
   for (const line of mistaken)
-    repo.listener.note(`an aborted commit's line was committed without its transition: ${line}`);
+    repo.listener.note(
+      `an aborted commit's line was committed, and no transition needs it: ${line}`,
+    );
   if (!(await mayWrite(repo, HISTORY_FILE)))
     return repo.listener.note('remove that from the history, and commit before you push');
   await withWriteLock(repo, (locked) =>

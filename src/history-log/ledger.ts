@@ -3,7 +3,7 @@
 import { addTo, memoize, subtract } from '../core/collections.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
 import { acceptOwnWords } from '../history/own-words.js';
-import { StatementPool } from '../history/statement-pool.js';
+import { type Match, StatementPool } from '../history/statement-pool.js';
 import { type Statement, statementsOf } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
 import type { LineIndex } from './line-index.js';
@@ -31,25 +31,37 @@ function isInOurWords({ text }: Statement, { own }: Need): boolean {
   return text === own.text;
 }
 
+/** Gives each need a statement of the pool, and returns what is left of both. */
+function pairOff(
+  needs: readonly Need[],
+  statements: readonly Statement[],
+  match: Match,
+): { needs: Need[]; statements: Statement[] } {
+  const pool = new StatementPool(statements, match);
+  const left = new Set(statements);
+  const unpaired: Need[] = [];
+  for (const need of needs) {
+    const statement = pool.take(need);
+    if (statement) left.delete(statement);
+    else unpaired.push(need);
+  }
+  return { needs: unpaired, statements: [...left] };
+}
+
 /** The statement that is left for `need` once each earlier transition has taken its own. */
 function leftAfter(
   earlier: readonly Transition[],
   statements: readonly Statement[],
   need: Need,
 ): Statement | undefined {
-  const pool = new StatementPool(statements);
   const earlierNeeds = earlier.map(needOf);
   acceptOwnWords(earlierNeeds, statements);
-  const taken = earlierNeeds.map((earlierNeed) => pool.take(earlierNeed));
-  // A task that was renumbered in a squash or a rebase has spent the line with its old label.
-  const ofOtherTasks = statements.filter(
-    (each) => !taken.includes(each) && !isInOurWords(each, need),
-  );
-  const renumbered = new StatementPool(ofOtherTasks.filter(isAboutTask), 'loose');
-  const unpaired = earlierNeeds.filter((_, index) => !taken[index]);
-  taken.push(...unpaired.map((earlierNeed) => renumbered.take(earlierNeed)));
-  const spent = new Set(taken);
-  return new StatementPool(statements.filter((each) => !spent.has(each))).take(need);
+  const left = pairOff(earlierNeeds, statements, 'exact');
+  // A task that a squash or a rebase has renumbered spent the line with its old label.
+  const doubtful = left.statements.filter((each) => isAboutTask(each) && !isInOurWords(each, need));
+  const unspent = new Set(pairOff(left.needs, doubtful, 'loose').statements);
+  const free = left.statements.filter((each) => unspent.has(each) || !doubtful.includes(each));
+  return new StatementPool(free).take(need);
 }
 
 /**

@@ -12,9 +12,7 @@ const LABELLED_TEXT = new RegExp(
   [
     /^(?<bold>\*\*)?/,
     /(?<word>[Tt]ask |TASK )?/,
-    /(?:[`[](?=[\w.-]+[`\]]))?/,
     /(?<label>(?:[A-Z]{1,4}[-.]?)?\d+[a-z]?(?:(?:\.[A-Z])?\.\d+[a-z]?)*)/,
-    /[`\]]?/,
     /(?<closing>[.:)]?(?:\*\*)?:?)/,
     /(?:(?: |： ?)(?<text>.*))?$/,
   ]
@@ -24,8 +22,17 @@ const LABELLED_TEXT = new RegExp(
 /** `1.2` and `T7`, and what opens a series, such as `B1`. */
 const PLAINLY_A_LABEL = /^(?:T?\d|[A-Z]\.?0*1$)/;
 
+/** `[1.2]`, and the same as code. Without the dot it is more often a tag or a word, such as `[P1]`. */
+const ENCLOSED_LABEL = /^[`[](\d+(?:\.\d+)+)[`\]](?=:? )/;
+const STRUCK_THROUGH = /^~~(.+?)~~/;
+
+export function withoutStrike(wording: string): string {
+  return wording.replace(STRUCK_THROUGH, '$1');
+}
+
 export function splitLabel(wording: string): Labelled | undefined {
-  const { bold, word, label, closing, text = '' } = LABELLED_TEXT.exec(wording)?.groups ?? {};
+  const plain = withoutStrike(wording).replace(ENCLOSED_LABEL, '$1');
+  const { bold, word, label, closing, text = '' } = LABELLED_TEXT.exec(plain)?.groups ?? {};
   if (!label) return undefined;
   // In `**1.2 Write it** now`, the bold goes on past the label.
   const isStillBold = bold && !closing?.includes('**');

@@ -42,12 +42,13 @@ const MARKUP = new RegExp(
 
 /** Keeps HTML and links from taking effect where HISTORY.md is viewed as Markdown: `<b>` becomes `\<b>`. Code stays as it is. */
 function asPlainText(outcome: string): string {
+  // The longer matches are code spans and escapes, which are there to be passed over.
   return outcome.replace(MARKUP, (match) => (match.length === 1 ? `\\${match}` : match));
 }
 
 /** An outcome as it was given to `formatLine`. */
 export function withoutEscapes(outcome: string): string {
-  return outcome.replace(/\\([<(`]|:(?=\/\/)|(?<=www\\)\.)/gi, '$1');
+  return outcome.replace(/\\([<(`]|:\/\/)/g, '$1').replace(/(www)\\\./gi, '$1.');
 }
 
 export function formatLine(date: Date, tag: Tag, outcome: string): string {

@@ -30,13 +30,15 @@ const MATCHES = {
   },
 };
 
+export type Match = keyof typeof MATCHES;
+
 /** Statements waiting to be paired with transitions, oldest first. Each can be taken once. */
 export class StatementPool {
   private readonly shelves = new Map<string, Set<Statement>>();
 
   constructor(
     statements: readonly Statement[],
-    private readonly match: keyof typeof MATCHES = 'exact',
+    private readonly match: Match = 'exact',
   ) {
     for (const statement of statements) {
       for (const shelf of this.shelvesOf(statement)) shelf.add(statement);

@@ -1,7 +1,7 @@
 // The tasks of a Markdown file. As for OpenSpec, one inside a code fence is a task too.
 import { countBy, memoize } from '../core/collections.js';
 import { oneLine, splitLines } from '../core/text.js';
-import { type Labelled, splitLabel } from './labels.js';
+import { type Labelled, splitLabel, withoutStrike } from './labels.js';
 
 export interface Task {
   label: string | undefined;
@@ -24,14 +24,13 @@ interface ListItem {
 /** A list item that opens with a box of at most one mark. */
 const BOXED_ITEM = /^(?:[-*+]|(?<marker>\d{1,9})[.)]) ?\[(?<inside> ?[^\] ]? ?)\](?<rest>.*)$/u;
 const REST_OF_LINK = /^[([]/;
-const STRUCK_THROUGH = /^~~(.+?)~~/;
 
 function parseItem(line: string): ListItem | undefined {
   const { marker, inside, rest = '' } = BOXED_ITEM.exec(oneLine(line))?.groups ?? {};
   if (inside === undefined) return undefined;
   // `- [a](url)` is a link, but `- [ ](note)` is a task.
   if (REST_OF_LINK.test(rest) && inside !== ' ') return undefined;
-  const wording = rest.trim().replace(STRUCK_THROUGH, '$1');
+  const wording = withoutStrike(rest.trim());
   const done = inside.trim().toLowerCase() === 'x';
   return { marker, wording, labelled: splitLabel(wording), done };
 }

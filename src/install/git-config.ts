@@ -4,6 +4,7 @@ import { writeAtomically } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { DRIVER_PATHS } from './attributes.js';
 import { FIND_HOME } from './runtime.js';
+import { INSTALLED_KEY } from './script-text.js';
 import { readIfFile, type Step, withDetail } from './steps.js';
 
 const LOCAL_ONLY = 'handoff-hooks.local';
@@ -69,7 +70,11 @@ export class GitConfig {
 
   planAlias(): Step[] {
     if (this.hasForeignAlias) return [];
-    return this.ensure('the `git handoff` alias', ALIAS, `!${FIND_HOME}; sh "$home/hooks/alias"`);
+    const topic = 'the `git handoff` alias';
+    return [
+      ...this.ensure(topic, ALIAS, `!${FIND_HOME}; sh "$home/hooks/alias"`),
+      ...this.ensure(topic, INSTALLED_KEY, '.'),
+    ];
   }
 
   planHooks(): Step[] {

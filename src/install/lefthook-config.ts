@@ -18,6 +18,7 @@ import { SettingsFile } from './settings-files.js';
 import { type Step, withDetail } from './steps.js';
 
 const YAML = /\.ya?ml$/;
+const YAML_LINES = ['# lefthook takes one rc. To set your own, remove this block.', RC_LINE];
 
 /** Undefined for a text that is not YAML, or sets none. */
 async function rcOfYaml(path: string, text: string): Promise<unknown> {
@@ -35,8 +36,8 @@ async function planYaml(repo: Repository, path: string): Promise<Step[]> {
   const file = join(repo.root, path);
   const theirs = withoutBlock(rawTextOf(file));
   // A line at the end does not fit a file that has an `rc` already, or is written in braces.
-  const fits = (await rcOfYaml(path, withBlock(theirs, marked([RC_LINE]), 'end'))) === RC;
-  return fits ? planBlock(path, file, [RC_LINE]) : planBlockRemoval(path, file);
+  const fits = (await rcOfYaml(path, withBlock(theirs, marked(YAML_LINES), 'end'))) === RC;
+  return fits ? planBlock(path, file, YAML_LINES) : planBlockRemoval(path, file);
 }
 
 async function planJsonOrToml(repo: Repository, path: string): Promise<Step[]> {

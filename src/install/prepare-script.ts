@@ -82,7 +82,7 @@ async function chooseCaller(repo: Repository, { config }: GitSetup): Promise<Cal
   const chosen = dependents.find((one) => callsInstall(scriptOf(one, 'prepare'))) ?? dependents[0];
   if (chosen) return { ...chosen, call: PACKAGE_CALL };
   // Hooks that git runs from its config step in by themselves.
-  if (config.runsConfigHooks || config.hasForeignAlias) return undefined;
+  if (config.runsConfigHooks) return undefined;
   const rewriter = packages.find(rewritesHooks);
   return rewriter && { ...rewriter, call: ALIAS_CALL };
 }
@@ -121,8 +121,8 @@ export async function planPrepareScript(repo: Repository, setup: GitSetup): Prom
   const addsPostinstall = needsPostinstall && chosen.manifest.private === true;
   const names = addsPostinstall ? ['prepare', 'postinstall'] : ['prepare'];
   const steps = await planCalls(repo, chosen, names);
-  if (addsPostinstall || !needsPostinstall)
-    return { steps, notes: [], servesClones: chosen.call === PACKAGE_CALL };
+  if (chosen.call === ALIAS_CALL) return { steps, notes: [], servesClones: false };
+  if (addsPostinstall || !needsPostinstall) return { steps, notes: [], servesClones: true };
   const note = `yarn 2 and later do not run prepare, and ${chosen.path} is not "private", so it gets no postinstall; each clone runs \`yarn prepare\` once`;
   return { steps, notes: [note], servesClones: false };
 }

@@ -3,8 +3,10 @@
 
 /** A production install lacks the program. cmd has no `true`, and its `exit` would end the whole script. */
 export const PACKAGE_CALL = 'handoff-hooks install --prepare || node -e 0';
-/** For a project that does not depend on us: it reaches the runtime of a clone that has one. */
-export const ALIAS_CALL = 'git handoff install --prepare || node -e 0';
+/** Set to `.` in a clone that has our alias. */
+export const INSTALLED_KEY = 'handoff-hooks.installed';
+/** For a project that does not depend on us. It runs `git handoff` where that key is set, and is silent in any other clone. */
+export const ALIAS_CALL = `git for-each-repo --config=${INSTALLED_KEY} handoff install --prepare || node -e 0`;
 
 const asFirst = (call: string): string => `(${call}) && `;
 const asLast = (call: string): string => ` && (${call})`;

@@ -53,11 +53,11 @@ export async function afterRebase(repo: Repository, start: string): Promise<void
   const journal = await readAndWarn(repo, after);
   await reportIncoming(repo, start, { before, after }, journal);
   await regenerateIfStale(repo, after, journal);
-  const [onto] = rebaseState(repo, 'onto');
-  if (!onto) return;
-  await lookAfterDropped(repo, { start, onto, before, after });
+  await lookAfterDropped(repo, { start, before, after });
 
   // `rebase --continue` commits what was staged at a stop, and runs no pre-commit.
+  const [onto] = rebaseState(repo, 'onto');
+  if (!onto) return;
   await retractMistakenLines(repo, onto);
   if (journal.options.trunk) return;
   const occurrences = await occurrencesBetween(repo, onto, after, treeSnapshot(repo, onto, memo));

@@ -6,7 +6,8 @@ import { linesFor, readHistoryFile } from '../history-log/write.js';
 import { parseLine } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
 import type { Repository } from '../repo/repository.js';
-import { workingSnapshot } from '../repo/working-tree.js';
+import { treeSnapshot } from '../repo/tree.js';
+import { isBare, workingSnapshot } from '../repo/working-tree.js';
 import { readConfig } from '../store/read-config.js';
 
 export interface HistoryOptions {
@@ -34,7 +35,9 @@ async function loggedLines(repo: Repository): Promise<string[]> {
 
 async function derivedLines(repo: Repository, range: string): Promise<string[]> {
   const occurrences = await occurrencesIn(repo, ['--end-of-options', range]);
-  const { options } = await readConfig(await workingSnapshot(repo));
+  const { options } = await readConfig(
+    isBare(repo) ? treeSnapshot(repo, 'HEAD') : await workingSnapshot(repo),
+  );
   const transitions = occurrences.map(({ transition }) => transition);
   return linesFor(transitions, options, (index) => occurrences[index]?.commit?.date ?? repo.now());
 }

@@ -20,6 +20,7 @@ const OVERRIDES = {
   GIT_LITERAL_PATHSPECS: undefined,
   GIT_NOGLOB_PATHSPECS: undefined,
   GIT_GLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
   // `git status` would otherwise rewrite the index.
   GIT_OPTIONAL_LOCKS: '0',
 };

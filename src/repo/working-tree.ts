@@ -30,11 +30,16 @@ async function filesLeftOut(
   return files.filter(({ path }) => !statOf(join(repo.root, path)));
 }
 
+export function isBare(repo: Repository): boolean {
+  if (!repo.inGit || repo.env.GIT_WORK_TREE || statOf(join(repo.root, HANDOFF_FOLDER)))
+    return false;
+  const isLinkedWorktree = repo.gitFolders.own !== repo.gitFolders.common;
+  return !isLinkedWorktree && /^\s*bare\s*=\s*true/im.test(ownConfigText(repo));
+}
+
 /** Beside a bare repository, as in a folder that only holds its worktrees, git would never see a journal. */
 export function refuseBareRepository(repo: Repository): void {
-  if (!repo.inGit || repo.env.GIT_WORK_TREE || statOf(join(repo.root, HANDOFF_FOLDER))) return;
-  const isLinkedWorktree = repo.gitFolders.own !== repo.gitFolders.common;
-  if (!isLinkedWorktree && /^\s*bare\s*=\s*true/im.test(ownConfigText(repo)))
+  if (isBare(repo))
     throw new Refusal('this repository is bare; run the command in one of its worktrees');
 }
 
