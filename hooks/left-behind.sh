@@ -50,6 +50,13 @@ commits_everything() {
   esac
 }
 
+# A file's name holds the commit at which it was begun. Prints those of $left that only another branch has: their
+# events are about work that is not here, and would go if this branch is thrown away.
+commits_of_other_branches() {
+  named=$(printf '%s\n' "$left" | sed -nE 's/.*-([0-9a-f]{12})(-[0-9a-f]{6})?\.jsonl$/\1/p')
+  [ -z "$named" ] || git rev-list --ignore-missing --branches --not HEAD MERGE_HEAD -- | grep -oF "$named"
+}
+
 # Stages the paths on its input. `core.safecrlf` would refuse a new file for its LF.
 stage_paths() { git -c core.safecrlf=false update-index --add -z --stdin; }
 
@@ -98,12 +105,16 @@ look_after_unstaged_events() {
   )
   # `--abort` throws away the commits made at a stop, and would take a new event with them.
   if [ -n "$left" ] && ! is_read_only && ! is_replaying && commits_everything; then
+    foreign=$(commits_of_other_branches 2>/dev/null)
+    for commit in $foreign; do set -- "$@" ":!*-$commit*"; done
+    staying=''
+    [ -z "$foreign" ] || staying=$(printf '%s\n' "$left" | grep -F "$foreign")
     # Git has counted the changes before it calls us.
     if git diff-index --cached --quiet HEAD -- 2>/dev/null; then
       say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add ${sparse:+--sparse }.handoff\` first"
       result=$LOOKS_EMPTY
     fi
-    take_along "$@" && left=''
+    take_along "$@" && left=$staying
   fi
   [ -z "$left$new_notes" ] ||
     say "not staged, so not in this commit: $(printf '%s\n' "$left" "$new_notes" | list_some); \`git add ${sparse:+--sparse }.handoff\` takes them in"

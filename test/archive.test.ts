@@ -18,6 +18,47 @@ function withOldChain(sandbox) {
 }
 
 describe('archive', {
+  'what a stacked branch brings back as open is named, and closed again by repair or sync'(
+    sandbox,
+  ) {
+    for (const command of ['repair', 'sync']) {
+      const repo = sandbox.installed(command);
+      repo.switch('--create', 'stacked');
+      repo.record('down', { details: 'x' });
+      repo.sh('git switch -q main; git merge -q --squash stacked; git commit -qm squash');
+      repo.record('up', { type: 'status', resolves: ['down'], details: 'y'.repeat(2000) });
+      repo.record('later', { ts: '2026-05-01T00:00:00Z' });
+      repo.cli('archive', '--before', '2026-04');
+      repo.commit();
+      repo.tryGit('merge', '--no-edit', 'stacked').exits(0, /finished and archived/);
+      assert.match(repo.cli(command), /copied in event up from the archive/);
+      assert.deepEqual(
+        repo.status().blockers.map(({ ref }) => ref),
+        ['later', 'first'],
+      );
+      repo.assertFresh();
+    }
+  },
+
+  'the close of an abandoned branch stays for as long as the branch does'(sandbox) {
+    const repo = sandbox.installed();
+    repo.switch('--create', 'gone');
+    repo.record('dead-end', { git: gone });
+    repo.switch('main');
+    repo.record('end', {
+      type: 'status',
+      git: gone,
+      context_status: 'abandoned',
+      ts: '2026-03-20T00:00:00Z',
+    });
+    repo.cli('archive', '--before', '2026-04');
+    assert.deepEqual(
+      repo.status('--all').blockers.map(({ ref }) => ref),
+      ['first'],
+    );
+    repo.git('branch', '-D', 'gone');
+    assert.match(repo.cli('archive', '--before', '2026-04'), /moved 1 event/);
+  },
   'for any journal and cut-off, the state stays the same and no reference dangles'() {
     let moved = 0;
     fc.assert(

@@ -249,6 +249,20 @@ describe('the history', {
     assert.deepEqual(repo.outcomes().slice(2), [...ownWords, done('c', 1)]);
   },
 
+  'a renaming that takes two commits is no proposal, though a new change after a removal is'(
+    sandbox,
+  ) {
+    const repo = proposed(sandbox);
+    step(repo, () => tick(repo, 'c', 1));
+    repo.sh('mv openspec/changes/c openspec/changes/d; git commit -qam removal');
+    repo.git('commit', '--allow-empty', '-m', 'between');
+    repo.commit('addition');
+    step(repo, () => repo.remove('openspec'));
+    step(repo, () => propose(repo, 'e'));
+    assert.match(repo.cli('sync'), /in sync/);
+    assert.deepEqual(repo.outcomes(), [created('c'), done('c', 1), created('e')]);
+  },
+
   'a line under a former name is found however many lines have come since'(sandbox) {
     const repo = proposed(sandbox);
     agentWrites(repo, 'openspec-apply-change', 'task 1.1 done: first (change "c")');

@@ -133,6 +133,23 @@ describe('work left behind', {
     assert.equal(repo.git('status', '--short'), ` M ${HISTORY}\n`);
   },
 
+  'commit -a leaves an event to the branch whose work it is about, until that is merged'(sandbox) {
+    const repo = sandbox.installed();
+    repo.sh('git switch -qc topic; git commit -q --allow-empty -m work');
+    const { path } = repo.add('todo', 'of topic');
+    repo.switch('main');
+    repo.add('todo', 'of main');
+    const commitCode = () => {
+      repo.append('app.txt', 'more\n');
+      return repo.tryGit('commit', '-qam', 'code').exits(0);
+    };
+    assert.ok(commitCode().output.includes(`not in this commit: ${path};`));
+    assert.equal(repo.events('HEAD').length, 2);
+    repo.git('merge', '--no-commit', 'topic');
+    assert.equal(commitCode().output, '');
+    repo.assertSettled();
+  },
+
   'any other commit names new and appended events, and takes none'(sandbox) {
     const repo = sandbox.installed();
     repo.event('deep', { path: '.handoff/events/a/b/deep.jsonl' });
@@ -317,7 +334,7 @@ describe('names of event files', {
     const repo = sandbox.installed();
     repo.write('.git/info/exclude', '*secret*\n.handoff/events/*/*-scratch-*\n');
     repo.switch('--create', 'rotate-secrets');
-    assert.match(repo.add('todo', 'shared').path, /\/\d{8}Z-[0-9a-f]{12}\.jsonl$/);
+    assert.match(repo.add('todo', 'shared').path, /\/\d{8}Z-[0-9a-f]{12}-[0-9a-f]{6}\.jsonl$/);
     repo.switch('--create', 'scratch');
     repo.add('todo', 'private');
     repo.commit();
@@ -383,6 +400,11 @@ describe('names of event files', {
 });
 
 describe('a damaged ref', {
+  'is named by status --all, which cannot read its branch'(sandbox) {
+    const repo = sandbox.installed();
+    repo.write('.git/refs/heads/topic', '');
+    repo.tryCli('status', '--all').exits(0, /broken ref refs\/heads\/topic/);
+  },
   'is not taken for a branch that is gone'(sandbox) {
     const repo = sandbox.installed();
     repo.record('theirs', { git: { branch: 'topic' } });

@@ -30,6 +30,43 @@ function pullRequest(repo, name, base = 'main') {
 }
 
 describe('trunk mode', {
+  'a staged line of an agent goes to one fragment, whatever has moved it there'(sandbox) {
+    const { repo } = team(sandbox);
+    repo.switch('--create', 'topic');
+    const moves = {
+      sync: () => repo.cli('sync'),
+      abort: () => repo.tryGit('commit', '-am', '').fails(),
+    };
+    for (const [name, move] of Object.entries(moves)) {
+      repo.append(HISTORY, `2026-03-01 10:00  spec-verify  PASSED ${name}\n`);
+      repo.git('add', '--all');
+      move();
+      repo.git('commit', '-m', name);
+      assert.equal(repo.git('grep', '-h', `PASSED ${name}`, 'HEAD').split('\n').length, 2, name);
+      repo.commit('rest', '--allow-empty');
+    }
+    assert.equal(repo.cli('history').match(/PASSED/g).length, 2);
+  },
+
+  'sync takes the change out of a branch that was begun by mistake on the trunk'(sandbox) {
+    const { repo } = team(sandbox);
+    repo.record('mistake');
+    repo.switch('--create', 'fix');
+    repo.git('push', 'origin', 'fix');
+    repo.cli('sync', '--commit');
+    repo.git('diff', '--quiet', 'origin/main', 'HEAD', '--', 'HANDOFF.md');
+    assert.equal(repo.ids('HEAD'), 'first mistake');
+  },
+
+  'an ignore rule for other folders named history keeps no line from the commit'(sandbox) {
+    const { repo } = team(sandbox);
+    repo.write('.git/info/exclude', 'history/\n');
+    repo.switch('--create', 'topic');
+    repo.cli('log', 'spec-verify', 'FAILED (lint)');
+    repo.commit();
+    repo.git('grep', '-q', 'FAILED (lint)', 'HEAD', '--', '.handoff/history');
+    repo.assertClean();
+  },
   'parallel and stacked pull requests merge or squash on a host with no drivers, with syncs in between'(
     sandbox,
   ) {

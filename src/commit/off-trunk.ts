@@ -1,4 +1,5 @@
 // What pre-commit does off the trunk: the generated files stay as they are, and new history lines go to a fragment.
+import { intersect, subtract } from '../core/collections.js';
 import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import type { FileEdits } from '../core/overlay.js';
 import type { Snapshot } from '../core/snapshot.js';
@@ -71,16 +72,18 @@ async function moveLinesToFragment(
     : await linesOwed(repo, commit);
   const unstaged = new Set<string>(owed.unstaged);
   const { main, fragments } = await readLog(working);
-  const moved = [
-    ...(await linesBeyond(index, trunkView)),
-    ...main.filter((line) => unstaged.has(line)),
-  ];
+  // An aborted or a partial commit, and `sync`, move a line to a fragment and leave it in the index.
+  const staged = await linesBeyond(index, trunkView);
+  const inWorkingCopy = await linesBeyond(working, trunkView);
+  const movedBefore = intersect(subtract(staged, inWorkingCopy), [...fragments.values()].flat());
+  const moved = [...subtract(staged, movedBefore), ...main.filter((line) => unstaged.has(line))];
+  const toStage = new Set([...unstaged, ...movedBefore]);
 
   const lines = [...moved, ...owed.fresh];
   const edits: FileEdits =
     lines.length > 0 ? await writeFragment(repo, working, trunkView, lines) : new Map();
   for (const [path, itsLines] of fragments) {
-    if (itsLines.some((line) => unstaged.has(line))) edits.set(path, await working.read(path));
+    if (itsLines.some((line) => toStage.has(line))) edits.set(path, await working.read(path));
   }
   if (reference || moved.length > 0) await restoreHistory(repo, working, trunkView, moved);
   if (reference) edits.set(HISTORY_FILE, await reference.read(HISTORY_FILE));

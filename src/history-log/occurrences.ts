@@ -11,13 +11,14 @@ import {
 import { OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
 import { packagesOf } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
-import { transitionsBetween, transitionsOfEdits } from '../history/transitions.js';
+import { transitionsOfEdits } from '../history/transitions.js';
 import { blobsOf, type Commit, readCommits, shallowCommits } from '../repo/commits.js';
 import { mayHaveSchemas, userSchemasOf, workingPackages } from '../repo/openspec.js';
 import { fetchMissing } from '../repo/partial-clone.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { changeSnapshots, pastSnapshot, type TreeMemo, treeSnapshot } from '../repo/tree.js';
+import { transitionsOnTopOf } from './split-moves.js';
 
 /** A transition, and where in git's history it happened. */
 export interface Occurrence {
@@ -57,11 +58,16 @@ export async function occurrencesBetween(
   }
 
   const isOnDisk = after.family !== OBJECT_FAMILY;
-  const transitions = await transitionsBetween(before, after, {
-    packages: isOnDisk ? await workingPackages(repo) : undefined,
-    userSchemas: userSchemasOf(repo),
-    onUnreadable,
-  });
+  const transitions = await transitionsOnTopOf(
+    repo,
+    parent,
+    { before, after },
+    {
+      packages: isOnDisk ? await workingPackages(repo) : undefined,
+      userSchemas: userSchemasOf(repo),
+      onUnreadable,
+    },
+  );
   return transitions.map((transition) => ({ transition, parent }));
 }
 
@@ -99,7 +105,7 @@ async function occurrencesOf(
   const before = pastSnapshot(repo, parent, memo);
   const after = pastSnapshot(repo, commit.oid, memo);
   const search = { packages, userSchemas: userSchemasOf(repo) };
-  return (await transitionsBetween(before, after, search)).map(occurrence);
+  return (await transitionsOnTopOf(repo, parent, { before, after }, search)).map(occurrence);
 }
 
 /** The transitions of each commit that is no merge, parents first. */

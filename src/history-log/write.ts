@@ -1,16 +1,18 @@
 // Adds lines to the working tree's history.
 import { randomBytes } from 'node:crypto';
+import { subtract } from '../core/collections.js';
 import { UnreadableFile } from '../core/errors.js';
-import { FRAGMENTS_FOLDER, HISTORY_FILE } from '../core/layout.js';
+import { FRAGMENTS_FOLDER, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { hasNulBytes, NOT_UTF8, withLines } from '../core/text.js';
-import { formatLine } from '../history/line.js';
+import { formatLine, linesOf } from '../history/line.js';
 import { allLines, fragmentLines, fragmentPath, readLog, unfoldedLines } from '../history/log.js';
 import { outcomeOf, type Transition } from '../history/transition.js';
 import type { Options } from '../journal/config.js';
 import { FRAGMENTS_GUIDE } from '../render/guides.js';
 import { replaceFile } from '../repo/files.js';
 import { isOffTrunk } from '../repo/head.js';
+import { ignoreRulesFor } from '../repo/left-behind.js';
 import { appendLines } from '../repo/line-files.js';
 import type { AppendingRepository, LockedRepository } from '../repo/lock.js';
 import { treeSnapshot } from '../repo/tree.js';
@@ -18,6 +20,7 @@ import { maskSecrets } from '../secrets/scan.js';
 import { coverageOf } from './coverage.js';
 import type { Occurrence } from './occurrences.js';
 
+const OWN_IGNORE_FILE = `${HANDOFF_FOLDER}/.gitignore`;
 export const FRAGMENTS_README = `${FRAGMENTS_FOLDER}/README.md`;
 
 /** A secret in a task's text is masked, because a derived line must neither spread it nor block the commit. */
@@ -67,6 +70,20 @@ export async function appendToHistory(
     await appendLines(repo, HISTORY_FILE, await readHistoryFile(working), lines);
 }
 
+/** A rule such as `history/` was written for other files, and would keep the fragments from every commit. */
+async function keepFragmentsVisible(
+  repo: LockedRepository,
+  working: Snapshot,
+  paths: readonly string[],
+): Promise<void> {
+  if ((await ignoreRulesFor(repo, paths)).every(({ isMeant }) => isMeant)) return;
+  const existing = await working.read(OWN_IGNORE_FILE);
+  // Unseen by git, a new file cannot be in the way of another clone's.
+  const hidesItself = existing ? [] : ['/.gitignore'];
+  const missing = subtract([...hidesItself, '!/history/', '!/history/*.md'], linesOf(existing));
+  if (missing.length > 0) await appendLines(repo, OWN_IGNORE_FILE, existing, missing);
+}
+
 /** Adds lines to HISTORY.md or, off the trunk, to a fragment. */
 export async function writeLines(
   repo: LockedRepository,
@@ -75,9 +92,9 @@ export async function writeLines(
   options: Options,
 ): Promise<void> {
   if (lines.length === 0) return;
-  if (await isOffTrunk(repo, options.trunk))
-    await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines);
-  else await appendToHistory(repo, working, lines);
+  if (!(await isOffTrunk(repo, options.trunk))) return appendToHistory(repo, working, lines);
+  const written = await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines);
+  await keepFragmentsVisible(repo, working, [...written.keys()]);
 }
 
 /** Gives each occurrence since `before` that has no line one. Returns how many. */

@@ -31,8 +31,22 @@ export function withChains(entries: readonly Entry[], seeds: Iterable<string>): 
   return staying;
 }
 
-/** The entries from before `cutoff` (in microseconds) that can go without changing the state. */
-export function archivable(entries: readonly Entry[], cutoff: number): Entry[] {
+/** The events that have closed the contexts of other branches' entries, such as those of an abandoned branch. */
+function closersOf(elsewhere: readonly Entry[], entries: readonly Entry[]): string[] {
+  const here = new Set(entries.map(({ id }) => id));
+  const contexts = contextEnds(entries);
+  return elsewhere.flatMap(({ id, context, time }) => {
+    const deciding = contexts.get(context)?.deciding;
+    return deciding && time <= deciding.time && !here.has(id) ? [deciding.id] : [];
+  });
+}
+
+/** The entries from before `cutoff` (in microseconds) that can go without changing the state, with or without those `elsewhere`. */
+export function archivable(
+  entries: readonly Entry[],
+  cutoff: number,
+  elsewhere: readonly Entry[] = [],
+): Entry[] {
   const state = reduceState(entries);
   const openContexts = new Set(state.contexts.map((item) => item.context));
   const shown = [
@@ -42,6 +56,7 @@ export function archivable(entries: readonly Entry[], cutoff: number): Entry[] {
   ].filter((item) => item.type !== 'validation' || openContexts.has(item.context));
   const staying = withChains(entries, [
     ...shown.flatMap(refsOf).map(targetOf),
+    ...closersOf(elsewhere, entries),
     ...entries.filter((entry) => entry.time >= cutoff).map((entry) => entry.id),
   ]);
   return entries.filter((entry) => !staying.has(entry.id));

@@ -1,3 +1,4 @@
+import { closersInArchive } from '../repair/archived-closers.js';
 import {
   logMissed,
   nameMissed,
@@ -31,6 +32,10 @@ export async function afterMerge(
   const merged = isSquash ? await indexSnapshot(repo) : treeSnapshot(repo, head, memo);
   const journal = await readAndWarn(repo, merged);
   await reportIncoming(repo, start, { before, after: merged }, journal);
+  if ((await closersInArchive(repo, merged, journal)).length > 0)
+    repo.listener.note(
+      'some events that read as open are finished and archived; `git handoff repair` copies in what closed them',
+    );
 
   const { trunk } = journal.options;
   if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return;

@@ -1,5 +1,6 @@
 import { finishArchiving, moveToArchive } from '../archive/move.js';
 import { refuseUnsafeArchive } from '../archive/safety.js';
+import { beginReadingElsewhere } from '../branches/events-elsewhere.js';
 import { FaultsError, UsageError } from '../core/errors.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { refreshIfPossible } from '../handoff-file/write.js';
@@ -27,12 +28,15 @@ function startOfMonth(month: string): number {
 }
 
 async function choose(repo: Repository, working: Snapshot, cutoff: number): Promise<Entry[]> {
+  const finishElsewhere = await beginReadingElsewhere(repo);
   const journal = await readCompleteJournal(repo, working);
   refuseMissing(journal);
   const faults = journal.findings.filter(({ rule }) => rule === 'invalid' || rule === 'duplicate');
   if (faults.length > 0)
     throw new FaultsError('the journal has faults, so nothing was archived', faults);
-  const entries = archivable(journal.entries, cutoff);
+  const { files } = await finishElsewhere();
+  const elsewhere = files.flatMap(({ events }) => events.map(({ entry }) => entry));
+  const entries = archivable(journal.entries, cutoff, elsewhere);
   await refuseUnsafeArchive(repo, entries);
   return entries;
 }

@@ -1,4 +1,5 @@
 import { finishArchiving } from '../archive/move.js';
+import { copyInClosers } from '../repair/archived-closers.js';
 import type { Finding } from '../core/findings.js';
 import { HANDOFF_FILE, isInHandoffFolder } from '../core/layout.js';
 import { plural } from '../core/text.js';
@@ -48,6 +49,7 @@ async function mendJournal(
     ...(archived > 0 ? [`finished archiving ${plural(archived, 'event')}`] : []),
     ...(await mendBatches(repo, new Set(undecided))),
     ...(await copyInMissingTargets(repo)),
+    ...(await copyInClosers(repo)),
   ];
 }
 

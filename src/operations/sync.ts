@@ -1,3 +1,4 @@
+import { copyInClosers } from '../repair/archived-closers.js';
 import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
 import { FaultsError, Refusal } from '../core/errors.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
@@ -109,8 +110,9 @@ async function syncGeneratedFiles(
 ): Promise<string[]> {
   const working = await workingSnapshot(repo);
   if (journal.exists) refuseHandWritten(await working.read(HANDOFF_FILE));
-  const done: string[] = [];
-  if (await refreshIfPossible(repo, journal)) done.push(`rendered ${HANDOFF_FILE}`);
+  const done = await copyInClosers(repo, journal);
+  if (await refreshIfPossible(repo, done.length === 0 ? journal : undefined))
+    done.push(`rendered ${HANDOFF_FILE}`);
   const folded = await foldFragments(repo, working);
   if (folded > 0) done.push(`folded ${plural(folded, 'fragment')} into ${HISTORY_FILE}`);
   if (!repo.inGit) return done;

@@ -13,6 +13,8 @@ import { remembered } from '../repo/remembered.js';
 import type { Repository } from '../repo/repository.js';
 import { siblingRoots } from '../repo/worktrees.js';
 
+const COMMIT_IN_NAME = /-[0-9a-f]{12}(?=(?:-[0-9a-f]{6})?\.jsonl$)/;
+
 /** If either copy of a file that two branches have were to grow, a host could not merge them. */
 function isAlsoElsewhere(repo: Repository, path: string): boolean {
   if (remembered(repo, STATE_FILES.copied).has(path)) return true;
@@ -21,7 +23,9 @@ function isAlsoElsewhere(repo: Repository, path: string): boolean {
 
 /** A rule such as `*secret*` would hide every event of the branch `rotate-secrets`, so those get a name without words. */
 async function seenByGit(repo: Repository, path: string): Promise<string> {
-  const wordless = path.replace(/Z-[^/]*$/, `Z-${randomBytes(6).toString('hex')}.jsonl`);
+  const upToDay = /^.*\/\d{8}Z/.exec(path)?.[0];
+  const commit = COMMIT_IN_NAME.exec(path)?.[0] ?? '';
+  const wordless = `${upToDay}${commit}-${randomBytes(3).toString('hex')}.jsonl`;
   const [rule, second] = await ignoreRulesFor(repo, [path, wordless]);
   return rule?.path === path && !rule.isMeant && !second ? wordless : path;
 }

@@ -7,6 +7,7 @@ export interface GitOptions {
   input?: string | Buffer | undefined;
   /** Added to the environment; undefined removes a variable. */
   env?: Surroundings['env'];
+  passesWarningsOn?: boolean;
 }
 
 export interface GitResult {

@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GitPosition } from '../journal/event.js';
-import { mergeBases } from './commits.js';
+import { isAncestor, mergeBases } from './commits.js';
 import { configKeys, ownConfigText, remotesIn } from './config.js';
 import { readPlainFile } from './files.js';
 import { recordsOf } from './git.js';
 import { worktreeName } from './locate.js';
-import { branchOfRef, commitOf, tipsOf, WALK_REFLOG } from './refs.js';
+import { branchOfRef, commitOf, listRefs, tipsOf, WALK_REFLOG } from './refs.js';
 import type { Repository } from './repository.js';
 
 interface Head {
@@ -99,12 +99,32 @@ export async function isOffTrunk(repo: Repository, trunk: string | undefined): P
   return (await currentPosition(repo))?.branch !== trunk;
 }
 
-/** The newest commit that `HEAD` shares with the trunk, or `HEAD` where the trunk is unknown. */
+/** The commits of a branch on the remotes. */
+async function publishedTipsOf(repo: Repository, branch: string): Promise<string[]> {
+  return (await listRefs(repo, [`refs/remotes/*/${branch}`])).map(({ commit }) => commit);
+}
+
+/** Whether the branch that is checked out has been pushed with this commit in it. */
+async function wasPushedWithBranch(repo: Repository, commit: string): Promise<boolean> {
+  const branch = (await currentPosition(repo))?.branch;
+  for (const tip of branch ? await publishedTipsOf(repo, branch) : []) {
+    if (await isAncestor(repo, commit, tip)) return true;
+  }
+  return false;
+}
+
+/**
+ * The newest commit that `HEAD` shares with the trunk, or `HEAD` where the trunk is unknown. A commit that was made on
+ * the local trunk and pushed with this branch instead is the branch's, as it is to the host.
+ */
 export async function forkPoint(repo: Repository, trunk: string): Promise<string> {
   const [head, tips] = await Promise.all([commitOf(repo, 'HEAD'), tipsOf(repo, trunk)]);
   if (!head || tips.length === 0) return 'HEAD';
   const [fork = 'HEAD'] = await mergeBases(repo, head, ...tips);
-  return fork;
+  if (new Set(tips).size === 1 || !(await wasPushedWithBranch(repo, fork))) return fork;
+  const published = await publishedTipsOf(repo, trunk);
+  const [forkOnHost = fork] = await mergeBases(repo, head, ...published);
+  return forkOnHost;
 }
 
 /** The branches that this worktree has switched away from, or renamed, since an instant in microseconds. */

@@ -59,7 +59,8 @@ export async function listRefs(
   patterns: readonly string[] = ['refs/heads', 'refs/remotes'],
 ): Promise<Ref[]> {
   const listing = ['for-each-ref', '--format=%(objectname) %(refname) %(symref)', ...patterns];
-  const lines = recordsOf(await repo.git(listing));
+  // A damaged ref is left out, and only git's warning says so.
+  const lines = recordsOf(await repo.git(listing, { passesWarningsOn: true }));
   return lines.map((line) => {
     const [commit = '', name = '', pointsTo] = line.split(' ');
     return { name, commit, pointsTo: pointsTo || undefined };

@@ -81,7 +81,10 @@ export class Repository implements Surroundings {
 
   /** @internal Git's output, less its last newline. */
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
-    return outputOf(args, await this.tryGit(args, options));
+    const result = await this.tryGit(args, options);
+    const warnings = options?.passesWarningsOn ? result.stderr.match(/^warning: .*/gm) : [];
+    for (const warning of warnings ?? []) this.listener.note(`git: ${warning}`);
+    return outputOf(args, result);
   }
 
   /** @internal For the commands whose exit code 1 means "no" or "none". Any other failure is an error. */

@@ -1,0 +1,36 @@
+// A branch that is built on one which was squash-merged has that one's event files as its own. If they are archived
+// meanwhile, its merge brings them back without whatever closed them, and they read as open.
+import { ARCHIVE_FOLDER } from '../core/layout.js';
+import { itemsByName, type Snapshot } from '../core/snapshot.js';
+import { targetOf } from '../journal/entry.js';
+import type { CondensedJournal } from '../journal/journal.js';
+import { LISTS, reduceState } from '../journal/state.js';
+import { copiesFromArchive, type Copy, writeCopies } from '../recording/copy-in.js';
+import type { LockedRepository } from '../repo/lock.js';
+import type { Repository } from '../repo/repository.js';
+import { workingSnapshot } from '../repo/working-tree.js';
+import { readCondensedJournal } from '../store/read-journal.js';
+
+/** The archived events that the journal's open ones belong with, and that it lacks. */
+export async function closersInArchive(
+  repo: Repository,
+  snapshot: Snapshot,
+  journal: CondensedJournal,
+): Promise<Copy[]> {
+  const months = [...(await itemsByName(snapshot, ARCHIVE_FOLDER)).values()];
+  if (!months.some(({ kind }) => kind === 'folder')) return [];
+  const state = reduceState(journal.keptEntries);
+  const shown = [...LISTS.flatMap((list) => state[list]), ...state.contexts];
+  return copiesFromArchive(repo, snapshot, new Set(shown.map(({ ref }) => targetOf(ref))));
+}
+
+/** Says what it did. */
+export async function copyInClosers(
+  repo: LockedRepository,
+  known?: CondensedJournal,
+): Promise<string[]> {
+  const working = await workingSnapshot(repo);
+  const journal = known ?? (await readCondensedJournal(repo, working));
+  const copies = await closersInArchive(repo, working, journal);
+  return copies.length > 0 ? writeCopies(repo, working, copies) : [];
+}
