@@ -8,6 +8,7 @@ import type { JournalEvent } from '../journal/event.js';
 import { batchPathOf } from '../journal/naming.js';
 import { statOf, unlessMissing } from '../repo/files.js';
 import { isPositionShared } from '../repo/head.js';
+import { mayBeIgnoredByName } from '../repo/ignore-files.js';
 import { ignoreRulesFor } from '../repo/left-behind.js';
 import { remembered } from '../repo/remembered.js';
 import type { Repository } from '../repo/repository.js';
@@ -23,6 +24,7 @@ function isAlsoElsewhere(repo: Repository, path: string): boolean {
 
 /** A rule such as `*secret*` would hide every event of the branch `rotate-secrets`, so those get a name without words. */
 async function seenByGit(repo: Repository, path: string): Promise<string> {
+  if (!mayBeIgnoredByName(repo, path)) return path;
   const upToDay = /^.*\/\d{8}Z/.exec(path)?.[0];
   const commit = COMMIT_IN_NAME.exec(path)?.[0] ?? '';
   const wordless = `${upToDay}${commit}-${randomBytes(3).toString('hex')}.jsonl`;
