@@ -5,6 +5,7 @@
 
 BATCHES='*.[jJ][sS][oO][nN][lL]'
 FRAGMENTS='.handoff/history/*.md'
+LOOKS_EMPTY=3
 NEWLINE='
 '
 # The notes are the snapshots and the history. A new one is named, and never added.
@@ -41,30 +42,8 @@ is_outside_sparse_checkout() {
   [ -f "$git_dir/info/sparse-checkout" ] && git ls-files -t -- ':(glob).handoff/*' | grep -q '^S'
 }
 
-# Git builds a new index for `commit -a`, `-i` and `-p`. Only `-a` is sure to leave no change out, but for those
-# outside a sparse checkout.
-commits_everything() {
-  case ${GIT_INDEX_FILE-} in
-    *index.lock) git diff-files --quiet --ignore-submodules -- ${sparse:+':!.handoff'} ;;
-    *) return 1 ;;
-  esac
-}
-
-# A file's name holds the commit at which it was begun. Prints those of $left that only another branch has: their
-# events are about work that is not here, and would go if this branch is thrown away.
-commits_of_other_branches() {
-  named=$(printf '%s\n' "$left" | sed -nE 's/.*-([0-9a-f]{12})(-[0-9a-f]{6})?\.jsonl$/\1/p')
-  [ -z "$named" ] || git rev-list --ignore-missing --branches --not HEAD MERGE_HEAD -- | grep -oF "$named"
-}
-
-# Stages the paths on its input. `core.safecrlf` would refuse a new file for its LF.
-stage_paths() { git -c core.safecrlf=false update-index --add -z --stdin; }
-
-# Stages the new files among the paths given and, in a sparse checkout, the changed ones that git has passed over.
-take_along() {
-  git ls-files --exclude-standard --others -z -- "$@" | stage_paths || return
-  [ -z "$sparse" ] || git diff-files --name-only --diff-filter=M -z -- "$@" .handoff/HISTORY.md | stage_paths
-}
+# Git builds a new index for `commit -a`, `-i` and `-p`.
+has_index_of_its_own() { case ${GIT_INDEX_FILE-} in *index.lock) return 0 ;; *) return 1 ;; esac; }
 
 # Prints the first three lines of its input as a list, and counts the rest.
 list_some() {
@@ -80,7 +59,6 @@ list_some() {
 
 # `commit -a` takes new events along. Any other commit names those that it leaves behind.
 # Returns $LOOKS_EMPTY if the events that it took are the only change.
-LOOKS_EMPTY=3
 look_after_unstaged_events() {
   [ -d .handoff ] || return 0
   # Editors and git's own flags set these, and the patterns would then match nothing.
@@ -95,28 +73,20 @@ look_after_unstaged_events() {
   # The second column of a status is for the work tree.
   case $NEWLINE$changes in *"$NEWLINE"?[!\ ]*) ;; *) return 0 ;; esac
   index_has_handoff_folder || return 0
-  sparse='' result=0
-  ! is_outside_sparse_checkout || sparse=1
+  sparse='' result=0 add_command='git add .handoff'
+  if is_outside_sparse_checkout; then sparse=1 add_command='git add --sparse .handoff'; fi
   new_notes=$(paths_with_status "[?A]" "$A_NOTE")
   # A change to a note that git tracks is the user's own business, unless `git add` passes over it.
   left=$(
     paths_with_status "[^ ]" "$A_RECORD"
     [ -z "$sparse" ] || paths_with_status M '\.handoff/HISTORY'
   )
-  # `--abort` throws away the commits made at a stop, and would take a new event with them.
-  if [ -n "$left" ] && ! is_read_only && ! is_replaying && commits_everything; then
-    foreign=$(commits_of_other_branches 2>/dev/null)
-    for commit in $foreign; do set -- "$@" ":!*-$commit*"; done
-    staying=''
-    [ -z "$foreign" ] || staying=$(printf '%s\n' "$left" | grep -F "$foreign")
-    # Git has counted the changes before it calls us.
-    if git diff-index --cached --quiet HEAD -- 2>/dev/null; then
-      say "new events alone are no change to \`commit -a\`; if git finds nothing to commit, run \`git add ${sparse:+--sparse }.handoff\` first"
-      result=$LOOKS_EMPTY
-    fi
-    take_along "$@" && left=$staying
+  if [ -n "$left" ] && has_index_of_its_own; then
+    # shellcheck source=hooks/take-along.sh
+    . "$home/hooks/take-along.sh"
+    if may_take_along; then take_along "$@"; fi
   fi
   [ -z "$left$new_notes" ] ||
-    say "not staged, so not in this commit: $(printf '%s\n' "$left" "$new_notes" | list_some); \`git add ${sparse:+--sparse }.handoff\` takes them in"
+    say "not staged, so not in this commit: $(printf '%s\n' "$left" "$new_notes" | list_some); \`$add_command\` takes them in"
   return "$result"
 }

@@ -20,6 +20,16 @@ function assertServedOnce(repo) {
   repo.assertSettled();
 }
 
+function assertLfsOutlivesUninstall(sandbox, repo) {
+  HOOK_TOOLS['git-lfs'](repo);
+  repo.git('lfs', 'track', '*.bin');
+  repo.write('large.bin', 'large');
+  repo.commit();
+  repo.cli('uninstall');
+  sandbox.publish(repo);
+  assert.equal(sandbox.home.sh('cat origin.git/lfs/objects/*/*/*'), 'large');
+}
+
 function copyNode(home, folder) {
   mkdirSync(home.path(folder), { recursive: true });
   copyFileSync(process.execPath, home.path(`${folder}/node`));
@@ -169,26 +179,13 @@ describe('shims', {
   }),
 
   'git-lfs gets its hooks at the uninstall': needing(['git-lfs'], (sandbox) => {
-    const repo = sandbox.installed();
-    HOOK_TOOLS['git-lfs'](repo);
-    repo.git('lfs', 'track', '*.bin');
-    repo.write('large.bin', 'large');
-    repo.commit();
-    repo.cli('uninstall');
-    sandbox.publish(repo);
-    assert.equal(sandbox.home.sh('cat origin.git/lfs/objects/*/*/*'), 'large');
+    assertLfsOutlivesUninstall(sandbox, sandbox.installed());
   }),
 
   'and its call stays in a file that does': needing(['git-lfs'], (sandbox) => {
     const repo = sandbox.installed();
-    HOOK_TOOLS['git-lfs'](repo);
     repo.append('.git/hooks/pre-push', 'cat >"$HOME/input"\n');
-    repo.git('lfs', 'track', '*.bin');
-    repo.write('large.bin', 'large');
-    repo.commit();
-    repo.cli('uninstall');
-    sandbox.publish(repo);
-    assert.equal(sandbox.home.sh('cat origin.git/lfs/objects/*/*/*'), 'large');
+    assertLfsOutlivesUninstall(sandbox, repo);
     assert.match(sandbox.home.read('input'), /^refs\/heads\/main /);
   }),
 
