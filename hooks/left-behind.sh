@@ -76,7 +76,7 @@ look_after_unstaged_events() {
   sparse='' result=0 add_command='git add .handoff'
   if is_outside_sparse_checkout; then sparse=1 add_command='git add --sparse .handoff'; fi
   new_notes=$(paths_with_status "[?A]" "$A_NOTE")
-  # A change to a note that git tracks is the user's own business, unless `git add` passes over it.
+  # A change to a note that git tracks is the user's own business, but for a history that `git add` passes over.
   left=$(
     paths_with_status "[^ ]" "$A_RECORD"
     [ -z "$sparse" ] || paths_with_status M '\.handoff/HISTORY'

@@ -257,8 +257,10 @@ describe('the history', {
     repo.sh('mv openspec/changes/c openspec/changes/d; git commit -qam removal');
     repo.git('commit', '--allow-empty', '-m', 'between');
     repo.commit('addition');
+    const tasks = repo.read(tasksOf('d'));
     step(repo, () => repo.remove('openspec'));
-    step(repo, () => propose(repo, 'e'));
+    repo.write('openspec/changes/e/proposal.md', 'Something else\n');
+    step(repo, () => repo.write(tasksOf('e'), tasks.replace('[x]', '[ ]')));
     assert.match(repo.cli('sync'), /in sync/);
     assert.deepEqual(repo.outcomes(), [created('c'), done('c', 1), created('e')]);
   },

@@ -150,6 +150,27 @@ describe('work left behind', {
     repo.assertSettled();
   },
 
+  'but takes it with an event that refers to it, with a squash, and on its own branch after a rebase'(
+    sandbox,
+  ) {
+    const flows = {
+      resolved: (repo, id) =>
+        repo.sh(
+          `git switch -q main; git handoff add --agent a --type status --summary s --resolve ${id}`,
+        ),
+      squashed: (repo) => repo.sh('git switch -q main; git merge -q --squash topic'),
+      rebased: (repo) => repo.sh('git branch backup; git commit -q --amend -m reworded'),
+    };
+    for (const [name, flow] of Object.entries(flows)) {
+      const repo = sandbox.installed(name);
+      repo.sh('git switch -qc topic; echo a >a; git add a; git commit -qm work');
+      flow(repo, repo.add('todo', 'of topic').event.id);
+      repo.append('app.txt', 'more\n');
+      assert.equal(repo.tryGit('commit', '-qam', 'code').exits(0).output, '', name);
+      repo.assertSettled();
+    }
+  },
+
   'any other commit names new and appended events, and takes none'(sandbox) {
     const repo = sandbox.installed();
     repo.event('deep', { path: '.handoff/events/a/b/deep.jsonl' });
@@ -186,6 +207,7 @@ describe('what a rebase or a pull removes', {
     repo.sh(`git switch -qc topic; echo a >a; git add a; git commit -qm a
       git switch -q main; git commit -q --allow-empty -m b; git switch -q topic; git merge -q --no-commit main`);
     repo.record('in-merge');
+    repo.git('branch', 'backup');
     repo.tryGit('rebase', 'main').exits(0, /merge commit with 1 event, now back/);
     repo.cli('sync', '--commit');
     assert.equal(repo.ids('HEAD'), 'first in-merge');
@@ -198,7 +220,8 @@ describe('what a rebase or a pull removes', {
     repo.append('app.txt', 'more\n');
     repo.commit();
     const { output } = repo
-      .tryGit('rebase', '--onto', 'HEAD~2', 'HEAD~1')
+      .with({ GIT_SEQUENCE_EDITOR: 'sed -i.orig 1d' })
+      .tryGit('rebase', '-i', 'HEAD~2')
       .exits(0, /rebase removes event dropped/);
     assert.doesNotMatch(output, /closed/);
     assert.equal(repo.ids(), 'first');
@@ -332,7 +355,9 @@ describe('names of event files', {
     sandbox,
   ) {
     const repo = sandbox.installed();
-    repo.write('.git/info/exclude', '*secret*\n.handoff/events/*/*-scratch-*\n');
+    repo.write('.git/info/exclude', '.handoff/events/*/*-scratch-*\n');
+    sandbox.home.write('my ignores', '*secret*\n');
+    repo.git('config', '--global', 'core.excludesFile', '~/my ignores');
     repo.switch('--create', 'rotate-secrets');
     assert.match(repo.add('todo', 'shared').path, /\/\d{8}Z-[0-9a-f]{12}-[0-9a-f]{6}\.jsonl$/);
     repo.switch('--create', 'scratch');

@@ -38,6 +38,7 @@ describe('transitions', {
       '1.8：中文',
       '~~1.9 d~~',
       '[1.4](link) e',
+      '**[T3]** h',
       '[P1] f',
       '`404` g',
     ];
@@ -48,6 +49,7 @@ describe('transitions', {
       'task 1.8 done: 中文',
       'task 1.9 done: d',
       'task done: [1.4](link) e',
+      'task T3 done: h',
       'task done: [P1] f',
       'task done: `404` g',
     ]);

@@ -62,8 +62,8 @@ describe('trunk mode', {
     const { repo } = team(sandbox);
     repo.write('.git/info/exclude', 'history/\n');
     repo.switch('--create', 'topic');
-    repo.cli('log', 'spec-verify', 'FAILED (lint)');
-    repo.commit();
+    repo.append(HISTORY, '2026-03-01 10:00  spec-verify  FAILED (lint)\n');
+    repo.cli('sync', '--commit');
     repo.git('grep', '-q', 'FAILED (lint)', 'HEAD', '--', '.handoff/history');
     repo.assertClean();
   },

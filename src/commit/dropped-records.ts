@@ -6,9 +6,8 @@ import type { Snapshot } from '../core/snapshot.js';
 import { listSome, oneLine, plural, shorten } from '../core/text.js';
 import { commitGraph, readCommits } from '../repo/commits.js';
 import { replaceFile } from '../repo/files.js';
+import { commitsToReplay } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
-import { listRefs } from '../repo/refs.js';
-import { formerRemoteTips } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -42,17 +41,17 @@ export interface Rebase {
 }
 
 /**
- * The parents of the commits that only the rebased branch had, or nothing if there were none. What `--onto` cuts off
- * is still on its own branch, and what a forced push has taken off a remote is not ours to bring back.
+ * The commits below those that the rebase was to replay. These are not all that `start` has and the new base lacks:
+ * `--onto` cuts off another branch's, and a pull those that a forced push has purged.
  */
-async function basesOfOwnCommits(repo: Repository, start: string): Promise<string[] | undefined> {
-  const tips = (await listRefs(repo)).map(({ commit }) => commit);
-  const own = await commitGraph(
-    repo,
-    [start],
-    ['HEAD', ...tips, ...(await formerRemoteTips(repo))],
-  );
-  const parents = new Set([...own.values()].flat());
+async function basesOfReplayed(repo: Repository, start: string): Promise<string[] | undefined> {
+  const replayed = new Set(await commitsToReplay(repo));
+  const graph = await commitGraph(repo, [start], ['HEAD']);
+  const own = new Set<string>();
+  for (const [commit, parents] of graph) {
+    if (replayed.has(commit) || parents.some((parent) => own.has(parent))) own.add(commit);
+  }
+  const parents = new Set([...own].flatMap((commit) => graph.get(commit) ?? []));
   return own.size > 0 ? [...parents].filter((parent) => !own.has(parent)) : undefined;
 }
 
@@ -92,7 +91,7 @@ export async function lookAfterDropped(
   { start, before, after }: Rebase,
 ): Promise<void> {
   let own = await lossesBetween(repo, before, after);
-  const bases = own.length > 0 ? await basesOfOwnCommits(repo, start) : undefined;
+  const bases = own.length > 0 ? await basesOfReplayed(repo, start) : undefined;
   if (!bases) return;
   for (const base of bases) {
     const ofBase = await lossesBetween(repo, treeSnapshot(repo, base), after);

@@ -11,6 +11,7 @@ import {
   readIfReadable,
   type Snapshot,
 } from '../core/snapshot.js';
+import { withLf } from '../core/text.js';
 import { pathIn } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
 import { type TransitionSearch, transitionsBetween } from '../history/transitions.js';
@@ -22,7 +23,10 @@ import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
 /** How many commits the second half of a move may come after the first. */
 const MOST_COMMITS_APART = 5;
 
+const PROPOSAL = '/proposal.md';
+
 type Step = Record<'earlier' | 'later', Snapshot>;
+type Change = Record<'before' | 'after', Snapshot>;
 
 /** The last commit up to `tip` that changed the folder, if it is a recent one. */
 async function lastStepIn(
@@ -43,29 +47,40 @@ async function lastStepIn(
   return undefined;
 }
 
-/** The files of the changes that a step removed without putting them elsewhere, and whose names are still free in `after`. */
-async function removedChanges(
-  { earlier, later }: Step,
-  folder: string,
-  after: Snapshot,
-): Promise<FileEdits> {
-  const files: FileEdits = new Map();
+/** The folders of the changes that a step has removed, unless it added files, as a whole move does. */
+async function removedChanges({ earlier, later }: Step, folder: string): Promise<string[]> {
   const namesIn = async (side: Snapshot): Promise<string[]> => [
     ...(await itemsByName(side, folder)).keys(),
   ];
-  const gone = subtract(await namesIn(earlier), [
-    ...(await namesIn(later)),
-    ...(await namesIn(after)),
-  ]);
-  if (gone.length === 0) return files;
+  const gone = subtract(await namesIn(earlier), await namesIn(later));
+  if (gone.length === 0) return [];
   const existing = new Set(await filesUnder(earlier, folder));
-  const addsFiles = (await changedFiles(earlier, later, folder)).some(
-    (path) => !existing.has(path),
+  const changed = await changedFiles(earlier, later, folder);
+  return changed.every((path) => existing.has(path)) ? gone.map((name) => `${folder}/${name}`) : [];
+}
+
+/** The files of those removed changes that are back under another name. Tasks alone are too much alike to tell that. */
+async function filesOfMoved(
+  step: Step,
+  folder: string,
+  { before, after }: Change,
+): Promise<FileEdits> {
+  const files: FileEdits = new Map();
+  const removed = await removedChanges(step, folder);
+  if (removed.length === 0) return files;
+  const arrived = (await changedFiles(before, after, folder)).filter((path) =>
+    path.endsWith(PROPOSAL),
   );
-  if (addsFiles) return files;
-  for (const path of existing) {
-    const isOfGone = gone.some((name) => path.startsWith(`${folder}/${name}/`));
-    if (isOfGone) files.set(path, await readIfReadable(earlier, path));
+  const proposals = await Promise.all(
+    arrived.map(async (path) => withLf(await readIfReadable(after, path))),
+  );
+  for (const change of removed) {
+    const proposal = await readIfReadable(step.earlier, change + PROPOSAL);
+    const isBack = proposal ? proposals.includes(withLf(proposal)) : arrived.length === 0;
+    const hasSameName = (await itemsByName(after, change)).size > 0;
+    if (!isBack || hasSameName) continue;
+    for (const path of await filesUnder(step.earlier, change))
+      files.set(path, await readIfReadable(step.earlier, path));
   }
   return files;
 }
@@ -74,7 +89,7 @@ async function removedChanges(
 export async function transitionsOnTopOf(
   repo: Repository,
   parent: string | undefined,
-  { before, after }: Record<'before' | 'after', Snapshot>,
+  { before, after }: Change,
   search: TransitionSearch,
 ): Promise<Transition[]> {
   const transitions = await transitionsBetween(before, after, search);
@@ -83,6 +98,6 @@ export async function transitionsOnTopOf(
   if (!proposal || !parent || (repo.isInHook && isPartialClone(repo))) return transitions;
   const folder = pathIn(proposal.package, CHANGES_FOLDER);
   const step = await lastStepIn(repo, parent, folder);
-  const removed = step && (await removedChanges(step, folder, after));
-  return removed?.size ? transitionsBetween(overlay(before, removed), after, search) : transitions;
+  const moved = step && (await filesOfMoved(step, folder, { before, after }));
+  return moved?.size ? transitionsBetween(overlay(before, moved), after, search) : transitions;
 }

@@ -51,6 +51,7 @@ export async function writeFragment(
   if (!(await working.read(FRAGMENTS_README)))
     files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
   for (const [each, bytes] of files) await replaceFile(repo.root, each, bytes);
+  await keepFragmentsVisible(repo, working, [...files.keys()]);
   return files;
 }
 
@@ -93,8 +94,7 @@ export async function writeLines(
 ): Promise<void> {
   if (lines.length === 0) return;
   if (!(await isOffTrunk(repo, options.trunk))) return appendToHistory(repo, working, lines);
-  const written = await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines);
-  await keepFragmentsVisible(repo, working, [...written.keys()]);
+  await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines);
 }
 
 /** Gives each occurrence since `before` that has no line one. Returns how many. */

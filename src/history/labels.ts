@@ -22,8 +22,8 @@ const LABELLED_TEXT = new RegExp(
 /** `1.2` and `T7`, and what opens a series, such as `B1`. */
 const PLAINLY_A_LABEL = /^(?:T?\d|[A-Z]\.?0*1$)/;
 
-/** `[1.2]`, and the same as code. Without the dot it is more often a tag or a word, such as `[P1]`. */
-const ENCLOSED_LABEL = /^[`[](\d+(?:\.\d+)+)[`\]](?=:? )/;
+/** `[1.2]` or `[T1]`, and the same as code. Anything else there is more often a tag or a word, such as `[P1]`. */
+const ENCLOSED_LABEL = /(?<=^|^\*\*)[`[](\d+(?:\.\d+)+|T\d+)[`\]](?=[:* ])/;
 const STRUCK_THROUGH = /^~~(.+?)~~/;
 
 export function withoutStrike(wording: string): string {

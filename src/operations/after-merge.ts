@@ -1,4 +1,4 @@
-import { closersInArchive } from '../repair/archived-closers.js';
+import { nameReopened } from '../repair/archived-closers.js';
 import {
   logMissed,
   nameMissed,
@@ -32,10 +32,7 @@ export async function afterMerge(
   const merged = isSquash ? await indexSnapshot(repo) : treeSnapshot(repo, head, memo);
   const journal = await readAndWarn(repo, merged);
   await reportIncoming(repo, start, { before, after: merged }, journal);
-  if ((await closersInArchive(repo, merged, journal)).length > 0)
-    repo.listener.note(
-      'some events that read as open are finished and archived; `git handoff repair` copies in what closed them',
-    );
+  await nameReopened(repo, merged, journal);
 
   const { trunk } = journal.options;
   if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return;
@@ -57,6 +54,7 @@ export async function afterRebase(repo: Repository, start: string): Promise<void
   const after = treeSnapshot(repo, 'HEAD', memo);
   const journal = await readAndWarn(repo, after);
   await reportIncoming(repo, start, { before, after }, journal);
+  await nameReopened(repo, after, journal);
   await regenerateIfStale(repo, after, journal);
   await lookAfterDropped(repo, { start, before, after });
 

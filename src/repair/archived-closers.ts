@@ -12,7 +12,7 @@ import { workingSnapshot } from '../repo/working-tree.js';
 import { readCondensedJournal } from '../store/read-journal.js';
 
 /** The archived events that the journal's open ones belong with, and that it lacks. */
-export async function closersInArchive(
+async function closersInArchive(
   repo: Repository,
   snapshot: Snapshot,
   journal: CondensedJournal,
@@ -22,6 +22,18 @@ export async function closersInArchive(
   const state = reduceState(journal.keptEntries);
   const shown = [...LISTS.flatMap((list) => state[list]), ...state.contexts];
   return copiesFromArchive(repo, snapshot, new Set(shown.map(({ ref }) => targetOf(ref))));
+}
+
+/** For the hooks, which write no event. */
+export async function nameReopened(
+  repo: Repository,
+  snapshot: Snapshot,
+  journal: CondensedJournal,
+): Promise<void> {
+  if ((await closersInArchive(repo, snapshot, journal)).length === 0) return;
+  repo.listener.note(
+    'some events that read as open are finished and archived; `git handoff repair` copies in what closed them',
+  );
 }
 
 /** Says what it did. */

@@ -7,7 +7,8 @@ export interface GitOptions {
   input?: string | Buffer | undefined;
   /** Added to the environment; undefined removes a variable. */
   env?: Surroundings['env'];
-  passesWarningsOn?: boolean;
+  /** The lines of git's stderr that the user should see, although git succeeds. */
+  passOn?: RegExp;
 }
 
 export interface GitResult {

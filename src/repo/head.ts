@@ -36,6 +36,16 @@ export function rebaseState(repo: Repository, name: string): string[] {
   return [...repo.state(`rebase-merge/${name}`), ...repo.state(`rebase-apply/${name}`)];
 }
 
+/** The commits that the rebase under way has replayed, skipped or dropped. The backup has the steps that a user deleted. */
+export async function commitsToReplay(repo: Repository): Promise<string[]> {
+  const steps = ['git-rebase-todo.backup', 'done', 'rewritten'].flatMap((name) =>
+    rebaseState(repo, name),
+  );
+  const ids = steps.flatMap((step) => /^(?:[a-z]+ )?([0-9a-f]{4,})\b/.exec(step)?.[1] ?? []);
+  const commits = await Promise.all(ids.map((id) => commitOf(repo, id)));
+  return commits.filter((commit) => commit !== undefined);
+}
+
 /** The revisions that name the autostash, if there is one. */
 export function autostashes(repo: Repository): string[] {
   return ['MERGE_AUTOSTASH', ...rebaseState(repo, 'autostash')];

@@ -1,19 +1,36 @@
 // Starting git would add a fifth to the time of `add`, so a glance at the ignore files tells whether to ask it.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Repository } from './repository.js';
 
-/** The user's own file is where git looks by default, or has one of the two names that people give it. */
+/** The value in `excludesFile = ~/.gitignore`. */
+const EXCLUDES_FILE = /(?<=excludesfile ?= ?"?)[^\s"][^"\r\n]*/gi;
+
+/** Git passes over a file that is missing or cannot be read, too. */
+function textIn(file: string): string {
+  try {
+    return readFileSync(file, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
 function ignoreFilesOf({ root, prefix, gitFolders, env }: Repository): string[] {
   const home = env.HOME ?? env.USERPROFILE ?? root;
+  const userFolder = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git');
+  const configs = [
+    env.GIT_CONFIG_GLOBAL ?? join(home, '.gitconfig'),
+    join(userFolder, 'config'),
+    join(gitFolders.common, 'config'),
+  ];
+  const named = configs.flatMap((file) => textIn(file).match(EXCLUDES_FILE) ?? []);
   const depth = prefix.split('/').length;
   const folders = Array.from({ length: depth }, (_, up) => join(root, '../'.repeat(up)));
   return [
     ...folders.map((folder) => join(folder, '.gitignore')),
+    ...named.map((file) => resolve(root, file.replace(/^~/, home))),
     join(gitFolders.common, 'info/exclude'),
-    join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git/ignore'),
-    join(home, '.gitignore'),
-    join(home, '.gitignore_global'),
+    join(userFolder, 'ignore'),
   ];
 }
 
@@ -23,17 +40,8 @@ function mayMatch(rule: string, path: string): boolean {
   return rule.includes('*') && parts.every((part) => path.includes(part));
 }
 
-/** Git passes over one that is missing or cannot be read, too. */
-function rulesIn(file: string): string[] {
-  try {
-    return readFileSync(file, 'utf8').toLowerCase().split('\n');
-  } catch {
-    return [];
-  }
-}
-
 export function mayBeIgnoredByName(repo: Repository, path: string): boolean {
   if (!repo.inGit) return false;
-  const rules = ignoreFilesOf(repo).flatMap(rulesIn);
+  const rules = ignoreFilesOf(repo).flatMap((file) => textIn(file).toLowerCase().split('\n'));
   return rules.some((rule) => mayMatch(rule, (repo.prefix + path).toLowerCase()));
 }

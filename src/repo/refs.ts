@@ -60,7 +60,7 @@ export async function listRefs(
 ): Promise<Ref[]> {
   const listing = ['for-each-ref', '--format=%(objectname) %(refname) %(symref)', ...patterns];
   // A damaged ref is left out, and only git's warning says so.
-  const lines = recordsOf(await repo.git(listing, { passesWarningsOn: true }));
+  const lines = recordsOf(await repo.git(listing, { passOn: /^.* refs\/.*/gm }));
   return lines.map((line) => {
     const [commit = '', name = '', pointsTo] = line.split(' ');
     return { name, commit, pointsTo: pointsTo || undefined };

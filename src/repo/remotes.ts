@@ -57,25 +57,10 @@ export async function isFetchedFrom(
   return fetched.some((remote) => repositoryAt(repo, remote.url) === repositoryAt(repo, url));
 }
 
-/** The reflogs of the remote-tracking branches that `branches` name, a line for each move. */
-async function movesOf(
-  repo: Repository,
-  branches: readonly string[],
-  format: string,
-): Promise<string> {
-  // Where they name none, git shows nothing, and not the reflog of `HEAD`.
-  return repo.git([...WALK_REFLOG, `--format=${format}`, ...branches, '--']);
-}
-
-/** The commits at which any remote's branches have stood. */
-export async function formerRemoteTips(repo: Repository): Promise<string[]> {
-  return recordsOf(await movesOf(repo, ['--remotes'], '%H'));
-}
-
 /** Like `branchesOf`, less the branches that last moved by a push of ours. */
 export async function fetchedBranchesOf(repo: Repository, remote: string): Promise<string[]> {
   const branches = branchesOf(repo, remote);
-  const moves = await movesOf(repo, branches, '%gD %gs');
+  const moves = await repo.git([...WALK_REFLOG, '--format=%gD %gs', ...branches, '--']);
   const pushed = moves.matchAll(/^(?:refs\/remotes\/)?(\S+)@\{0\} update by push/gm);
   const excluded = [`${remote}/HEAD`, ...[...pushed].map(([, name]) => name)];
   return [...excluded.map((name) => `--exclude=${name}`), ...branches];

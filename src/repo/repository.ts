@@ -82,7 +82,8 @@ export class Repository implements Surroundings {
   /** @internal Git's output, less its last newline. */
   async git(args: readonly string[], options?: GitOptions): Promise<string> {
     const result = await this.tryGit(args, options);
-    const warnings = options?.passesWarningsOn ? result.stderr.match(/^warning: .*/gm) : [];
+    const warnings =
+      options?.passOn && result.code === 0 ? result.stderr.match(options.passOn) : [];
     for (const warning of warnings ?? []) this.listener.note(`git: ${warning}`);
     return outputOf(args, result);
   }
