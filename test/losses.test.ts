@@ -665,6 +665,21 @@ describe('git as it may be set up', {
     },
   ),
 
+  'a later git-lfs rule is put above ours, and a pointer in the journal is called one'(sandbox) {
+    const repo = sandbox.installed();
+    repo.append('.gitattributes', '*.jsonl filter=lfs diff=lfs merge=lfs -text\n');
+    repo.tryCli('doctor').exits(0, /would renew.*\.gitattributes/);
+    repo.cli('doctor', '--fix');
+    repo.remove('.git/info/attributes');
+    assert.match(
+      repo.git('check-attr', 'filter', batchOf('first'), 'data.jsonl'),
+      /unset\n.*lfs\n/,
+    );
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 1\n`;
+    repo.write(batchOf('first'), pointer);
+    repo.tryCli('validate').exits(1, /first\.jsonl:1: a git-lfs pointer/, /1 fault/);
+  },
+
   'a side that no driver can read leaves a conflict, with or without the runtime'(sandbox) {
     const repo = sandbox.installed();
     for (const [branch, encoding] of [

@@ -3,11 +3,13 @@ import { EVENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import { attributeOf } from '../repo/config.js';
 import { refuseLinks } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
-import { planBlock, planBlockRemoval } from './block-files.js';
+import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
+import { afterBlock } from './blocks.js';
 import { ATTRIBUTES_EXAMPLE, packageText } from './runtime.js';
 import type { Step } from './steps.js';
 
 const TRACKED = '.gitattributes';
+const LFS_RULE_FOR_JOURNAL = /^(?:\*\*\/)?\*(?:\*|\.jsonl?|\.md)?\s.*\bfilter=lfs\b/m;
 
 export interface DriverPath {
   driver: string;
@@ -53,10 +55,17 @@ export function planLocalAttributes(repo: Repository): Step[] {
   return planBlock('the merge attributes in info/attributes', localFile(repo), lines);
 }
 
+/** `git lfs track` adds its rule below our lines, where it wins in every clone that lacks the install. */
+export function isOverruledByLfs(repo: Repository): boolean {
+  return LFS_RULE_FOR_JOURNAL.test(afterBlock(rawTextOf(join(repo.root, TRACKED))));
+}
+
 export function planTrackedAttributes(repo: Repository): Step[] {
   refuseLinks(repo.root, TRACKED);
   const block = packageText(ATTRIBUTES_EXAMPLE);
-  return planBlock(`the merge attributes in ${TRACKED}`, join(repo.root, TRACKED), block);
+  const topic = `the merge attributes in ${TRACKED}`;
+  const file = join(repo.root, TRACKED);
+  return planBlock(topic, file, block, { movesToEnd: isOverruledByLfs(repo) });
 }
 
 export function planAttributesRemoval(repo: Repository, localOnly: boolean): Step[] {

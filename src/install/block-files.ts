@@ -12,15 +12,21 @@ export function toRawText(text: string): string {
   return Buffer.from(text).toString('latin1');
 }
 
-/** Keeps a block at the end of a file. `block` is either text that has its markers, or lines to put between them. */
-export function planBlock(topic: string, file: string, block: string | string[]): Step[] {
+/** Keeps a block in a file: where it stands, or else at the end. `block` is either text that has its markers, or lines to put between them. */
+export function planBlock(
+  topic: string,
+  file: string,
+  block: string | string[],
+  { movesToEnd = false } = {},
+): Step[] {
   if (statOf(file)?.isSymbolicLink()) {
     throw new Refusal(
       `${file} is a symbolic link, which is never written through; replace it with a real file`,
     );
   }
   const lines = toRawText(typeof block === 'string' ? block : marked(block));
-  const text = withBlock(rawTextOf(file), lines, 'end');
+  const current = rawTextOf(file);
+  const text = withBlock(movesToEnd ? withoutBlock(current) : current, lines, 'end');
   return ensureFile(topic, file, Buffer.from(text, 'latin1'));
 }
 

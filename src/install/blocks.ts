@@ -15,6 +15,11 @@ export function blockIn(text: string): string | undefined {
   return BLOCK.exec(text)?.[0];
 }
 
+/** Empty if there is no block. */
+export function afterBlock(text: string): string {
+  return text.split(BLOCK)[1] ?? '';
+}
+
 export function hasBlock(text: string): boolean {
   return BLOCK.test(text);
 }

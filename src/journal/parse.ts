@@ -2,6 +2,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import type { ValidateFunction } from 'ajv';
 import type { Finding, Problem } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
+import { lfsOidOf } from '../core/lfs-pointer.js';
 import { MAX_EVENT_BYTES } from '../core/limits.js';
 import { hasNulBytes, NOT_UTF8, rawLinesOf, splitLines, withoutBom } from '../core/text.js';
 import { checkEvent, eventAdvice } from './check-event.js';
@@ -36,6 +37,11 @@ export function jsonValueOf(line: string): unknown {
     return undefined;
   }
 }
+
+const LFS_POINTER: Problem = {
+  message: 'a git-lfs pointer has been committed in place of the events',
+  fix: 'replace the file with what `git lfs smudge` makes of it, and run `git handoff doctor --fix`',
+};
 
 /** Python writes and reads these where JSON has no number. Strings are matched so as to be left alone. */
 const PYTHON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|(NaN|-?Infinity)/g;
@@ -85,6 +91,8 @@ function misencodedLines(bytes: Buffer): number[] {
 export function parseBatch(path: string, bytes: Buffer, ownSchema?: ValidateFunction): ParsedBatch {
   if (hasNulBytes(bytes))
     return { entries: [], findings: [{ rule: 'invalid', path, line: 1, ...NOT_UTF8 }] };
+  if (lfsOidOf(bytes))
+    return { entries: [], findings: [{ rule: 'invalid', path, line: 1, ...LFS_POINTER }] };
   const entries: Entry[] = [];
   const findings: Finding[] = [];
   const advised = new Set<Problem>();

@@ -1,5 +1,6 @@
 import { gapsInCover, manualInstructions } from '../install/advice.js';
 import { diagnoseAgents } from '../install/agents/plan.js';
+import { isOverruledByLfs, planTrackedAttributes } from '../install/attributes.js';
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
 import { notesOnWorkflows } from '../install/github/diagnose.js';
 import { dependsOnHusky, worktreesWithoutHusky } from '../install/husky.js';
@@ -28,7 +29,8 @@ function requiredSteps(repo: Repository, setup: GitSetup): Step[] {
 
 /** Steps without which everything may still run. */
 function optionalSteps(repo: Repository, setup: GitSetup): Step[] {
-  return planCallers(repo, setup);
+  const movesAttributes = !setup.localOnly && isOverruledByLfs(repo);
+  return [...planCallers(repo, setup), ...(movesAttributes ? planTrackedAttributes(repo) : [])];
 }
 
 async function setupProblems(repo: Repository, setup: GitSetup): Promise<string[]> {

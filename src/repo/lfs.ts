@@ -1,14 +1,10 @@
-// git-lfs commits a pointer in place of a file, and pushes the file beside it.
+// The files that git-lfs keeps beside git's own objects, and pushes with them.
 import { join, resolve } from 'node:path';
+import { lfsOidOf } from '../core/lfs-pointer.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { configValue } from './config.js';
 import { readPlainFile, statOf } from './files.js';
 import type { Repository } from './repository.js';
-
-/** Both by the specification of git-lfs. */
-const MAX_POINTER_BYTES = 1024;
-const POINTER =
-  /^version https:\/\/git-lfs\.github\.com\/spec\/v1\n(?:.*\n)*?oid sha256:([0-9a-f]{64})\n/;
 
 async function objectsFolder(repo: Repository): Promise<string> {
   const storage = (await configValue(repo, 'lfs.storage')) ?? 'lfs';
@@ -24,8 +20,7 @@ export async function behindLfsPointer(
   repo: Repository,
   bytes: Buffer | undefined,
 ): Promise<Buffer | undefined> {
-  if (!bytes || bytes.length >= MAX_POINTER_BYTES) return bytes;
-  const oid = POINTER.exec(bytes.toString('latin1'))?.[1];
+  const oid = lfsOidOf(bytes);
   if (!oid) return bytes;
   const folder = join(await objectsFolder(repo), oid.slice(0, 2), oid.slice(2, 4));
   const stats = statOf(join(folder, oid));

@@ -26,7 +26,7 @@ export const AGENT_SETUPS: readonly AgentSetup[] = [
     serversFile: '.mcp.json',
     serversKey: 'mcpServers',
     trust:
-      'Claude Code will ask each user to trust the folder, and to approve an MCP server. Start it at the top of the repository: in a subfolder it runs no hooks.',
+      'Claude Code will ask each user to trust the folder, and to approve any MCP server. Start it at the top of the repository: in a subfolder it runs no hooks.',
   },
   {
     name: 'codex',
