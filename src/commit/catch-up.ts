@@ -1,7 +1,7 @@
 // What the hooks that run after the fact share. They change the working tree at most, never a commit.
 import { lostEvents } from '../checks/losses.js';
 import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
-import { readIfReadable, type Snapshot } from '../core/snapshot.js';
+import { readIfReadable, type Snapshot, type SnapshotPair } from '../core/snapshot.js';
 import { plural, sameBytes } from '../core/text.js';
 import { handoffFinding } from '../handoff-file/staleness.js';
 import { isRenderedHere, refreshIfPossible } from '../handoff-file/write.js';
@@ -103,12 +103,10 @@ export async function nameMissed(
   );
 }
 
-type Change = Record<'before' | 'after', Snapshot>;
-
 /** An item whose event is gone, as after a revert, is no longer open, but nobody has finished it. */
 async function describeChange(
   repo: Repository,
-  { before, after }: Change,
+  { before, after }: SnapshotPair,
   diff: StateDiff,
 ): Promise<string[]> {
   const lost = diff.closed.length > 0 ? await lostEvents(repo, before, after) : [];
@@ -125,7 +123,7 @@ async function describeChange(
 export async function reportIncoming(
   repo: Repository,
   from: string,
-  change: Change,
+  change: SnapshotPair,
   journal: CondensedJournal,
 ): Promise<void> {
   const earlier = await readCondensedJournal(repo, change.before);

@@ -2,7 +2,7 @@
 import { type Loss, lossesBetween } from '../checks/losses.js';
 import { subtract } from '../core/collections.js';
 import { EVENTS_FOLDER } from '../core/layout.js';
-import type { Snapshot } from '../core/snapshot.js';
+import type { Snapshot, SnapshotPair } from '../core/snapshot.js';
 import { listSome, oneLine, plural, shorten } from '../core/text.js';
 import { commitGraph, readCommits } from '../repo/commits.js';
 import { replaceFile } from '../repo/files.js';
@@ -31,13 +31,6 @@ export async function nameLosses(
   const otherNames = losses.slice(LOSSES_SPELLED_OUT).map(({ name }) => name);
   if (otherNames.length > 0) repo.listener.note(`it also removes ${listSome(otherNames, 100)}`);
   repo.listener.note(`\`git diff HEAD ${earlier?.slice(0, 12)} -- .handoff\` shows what was there`);
-}
-
-export interface Rebase {
-  /** The commit that was rebased. */
-  start: string;
-  before: Snapshot;
-  after: Snapshot;
 }
 
 /**
@@ -85,10 +78,11 @@ async function restore(
   return restored;
 }
 
-/** Looks after what the rebased commits had added and the new ones lack. */
+/** Looks after what the rebased commits, up to `start`, had added and the new ones lack. */
 export async function lookAfterDropped(
   repo: Repository,
-  { start, before, after }: Rebase,
+  start: string,
+  { before, after }: SnapshotPair,
 ): Promise<void> {
   let own = await lossesBetween(repo, before, after);
   const bases = own.length > 0 ? await basesOfReplayed(repo, start) : undefined;

@@ -26,6 +26,9 @@ export interface Snapshot {
   read(path: string): Promise<Buffer | undefined>;
 }
 
+/** The two sides of a commit, a merge or a rebase. */
+export type SnapshotPair = Record<'before' | 'after', Snapshot>;
+
 /** For callers to whom an unreadable file is as good as none, because another check reports it. */
 export function ignoreUnreadable(error: unknown): undefined {
   if (error instanceof UnreadableFile) return undefined;

@@ -217,6 +217,7 @@ export class Ledger {
     this.hasUnknownName ??= this.namesUnknownChange();
     return this.hasUnknownName;
   }
+
   private async namesUnknownChange(): Promise<boolean> {
     for (const statement of this.lines.oneTaskOfEachChange()) {
       if (await this.subjects.namesUnknownChange(statement)) return true;

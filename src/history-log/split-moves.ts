@@ -10,6 +10,7 @@ import {
   mayDiffer,
   readIfReadable,
   type Snapshot,
+  type SnapshotPair,
 } from '../core/snapshot.js';
 import { withLf } from '../core/text.js';
 import { pathIn } from '../history/packages.js';
@@ -26,7 +27,6 @@ const MOST_COMMITS_APART = 5;
 const PROPOSAL = '/proposal.md';
 
 type Step = Record<'earlier' | 'later', Snapshot>;
-type Change = Record<'before' | 'after', Snapshot>;
 
 /** The last commit up to `tip` that changed the folder, if it is a recent one. */
 async function lastStepIn(
@@ -63,7 +63,7 @@ async function removedChanges({ earlier, later }: Step, folder: string): Promise
 async function filesOfMoved(
   step: Step,
   folder: string,
-  { before, after }: Change,
+  { before, after }: SnapshotPair,
 ): Promise<FileEdits> {
   const files: FileEdits = new Map();
   const removed = await removedChanges(step, folder);
@@ -89,7 +89,7 @@ async function filesOfMoved(
 export async function transitionsOnTopOf(
   repo: Repository,
   parent: string | undefined,
-  { before, after }: Change,
+  { before, after }: SnapshotPair,
   search: TransitionSearch,
 ): Promise<Transition[]> {
   const transitions = await transitionsBetween(before, after, search);

@@ -56,7 +56,7 @@ export async function afterRebase(repo: Repository, start: string): Promise<void
   await reportIncoming(repo, start, { before, after }, journal);
   await nameReopened(repo, after, journal);
   await regenerateIfStale(repo, after, journal);
-  await lookAfterDropped(repo, { start, before, after });
+  await lookAfterDropped(repo, start, { before, after });
 
   // `rebase --continue` commits what was staged at a stop, and runs no pre-commit.
   const [onto] = rebaseState(repo, 'onto');
