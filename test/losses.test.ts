@@ -171,6 +171,17 @@ describe('work left behind', {
     }
   },
 
+  'a reference, staged or not, brings along only its own file'(sandbox) {
+    const repo = sandbox.installed();
+    repo.sh('git switch -qc topic; git commit -q --allow-empty -m work');
+    const asked = repo.add('question', 'asked').event.id;
+    const { path } = repo.add('todo', 'unrelated');
+    repo.switch('main');
+    repo.git('add', repo.add('decision', 'answered', '--resolve', asked).path);
+    repo.git('commit', '-qam', 'answer');
+    assert.equal(repo.git('status', '--short'), `?? ${path}\n`);
+  },
+
   'any other commit names new and appended events, and takes none'(sandbox) {
     const repo = sandbox.installed();
     repo.event('deep', { path: '.handoff/events/a/b/deep.jsonl' });
@@ -202,16 +213,26 @@ describe('work left behind', {
 });
 
 describe('what a rebase or a pull removes', {
-  "a merge commit's own events come back to the working tree"(sandbox) {
-    const repo = sandbox.installed();
-    repo.sh(`git switch -qc topic; echo a >a; git add a; git commit -qm a
-      git switch -q main; git commit -q --allow-empty -m b; git switch -q topic; git merge -q --no-commit main`);
-    repo.record('in-merge');
-    repo.git('branch', 'backup');
-    repo.tryGit('rebase', 'main').exits(0, /merge commit with 1 event, now back/);
-    repo.cli('sync', '--commit');
-    assert.equal(repo.ids('HEAD'), 'first in-merge');
-    repo.assertSettled();
+  "a merge commit's own events come back to the working tree, wherever it stood"(sandbox) {
+    const ownCommit = 'echo a >a; git add a; git commit -qm a';
+    const cases = {
+      'after a commit': { before: ownCommit, after: 'git branch backup', flags: [] },
+      recreated: { before: ownCommit, after: 'git branch backup', flags: ['--rebase-merges'] },
+      'before any': { before: ':', after: ownCommit, flags: [] },
+    };
+    for (const [name, { before, after, flags }] of Object.entries(cases)) {
+      const repo = sandbox.installed(name);
+      repo.sh(`git branch topic; git commit -q --allow-empty -m b; git switch -q topic; ${before}`);
+      repo.git('merge', '--no-ff', '--no-commit', 'main');
+      repo.record('in-merge');
+      repo.sh(`${after}; git switch -q main; git commit -q --allow-empty -m c`);
+      repo
+        .tryGit('rebase', ...flags, 'main', 'topic')
+        .exits(0, /merge commit with 1 event, now back/);
+      repo.cli('sync', '--commit');
+      assert.equal(repo.ids('HEAD'), 'first in-merge', name);
+      repo.assertSettled();
+    }
   },
 
   'those of a dropped commit are named, and stay dropped'(sandbox) {

@@ -8,6 +8,8 @@ import { commitGraph, readCommits } from '../repo/commits.js';
 import { replaceFile } from '../repo/files.js';
 import { commitsToReplay } from '../repo/head.js';
 import { withWriteLock } from '../repo/lock.js';
+import { listRefs } from '../repo/refs.js';
+import { formerRemoteTips } from '../repo/remotes.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
@@ -33,12 +35,19 @@ export async function nameLosses(
   repo.listener.note(`\`git diff HEAD ${earlier?.slice(0, 12)} -- .handoff\` shows what was there`);
 }
 
+/** The commits of `start` that no branch has any more, and that no remote is known to have had. */
+async function orphansOf(repo: Repository, start: string): Promise<string[]> {
+  const tips = (await listRefs(repo)).map(({ commit }) => commit);
+  const elsewhere = ['HEAD', ...tips, ...(await formerRemoteTips(repo))];
+  return [...(await commitGraph(repo, [start], elsewhere)).keys()];
+}
+
 /**
- * The commits below those that the rebase was to replay. These are not all that `start` has and the new base lacks:
- * `--onto` cuts off another branch's, and a pull those that a forced push has purged.
+ * The commits below those that were rebased: the steps, whatever came after them, and the orphans. That is not all which
+ * `start` has and the new base lacks: `--onto` cuts off another branch's commits, and a pull those that a forced push has purged.
  */
 async function basesOfReplayed(repo: Repository, start: string): Promise<string[] | undefined> {
-  const replayed = new Set(await commitsToReplay(repo));
+  const replayed = new Set([...(await commitsToReplay(repo)), ...(await orphansOf(repo, start))]);
   const graph = await commitGraph(repo, [start], ['HEAD']);
   const own = new Set<string>();
   for (const [commit, parents] of graph) {

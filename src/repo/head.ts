@@ -17,6 +17,9 @@ interface Head {
   branch: string | undefined;
 }
 
+/** In `pick 1a2b3c4 …` or `merge -C 1a2b3c4 …`, or at the start of the line. */
+const COMMIT_OF_STEP = /^(?:[a-z]+ (?:-[Cc] )?)?([0-9a-f]{4,})\b/;
+
 export function isRebasing(repo: Repository): boolean {
   return repo.hasState('rebase-merge') || repo.hasState('rebase-apply');
 }
@@ -41,7 +44,7 @@ export async function commitsToReplay(repo: Repository): Promise<string[]> {
   const steps = ['git-rebase-todo.backup', 'done', 'rewritten'].flatMap((name) =>
     rebaseState(repo, name),
   );
-  const ids = steps.flatMap((step) => /^(?:[a-z]+ )?([0-9a-f]{4,})\b/.exec(step)?.[1] ?? []);
+  const ids = steps.flatMap((step) => COMMIT_OF_STEP.exec(step)?.[1] ?? []);
   const commits = await Promise.all(ids.map((id) => commitOf(repo, id)));
   return commits.filter((commit) => commit !== undefined);
 }

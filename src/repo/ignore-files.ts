@@ -31,6 +31,9 @@ function ignoreFilesOf({ root, prefix, gitFolders, env }: Repository): string[] 
     ...named.map((file) => resolve(root, file.replace(/^~/, home))),
     join(gitFolders.common, 'info/exclude'),
     join(userFolder, 'ignore'),
+    // The usual names, in case an included config is what names one.
+    join(home, '.gitignore'),
+    join(home, '.gitignore_global'),
   ];
 }
 

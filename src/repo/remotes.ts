@@ -57,6 +57,11 @@ export async function isFetchedFrom(
   return fetched.some((remote) => repositoryAt(repo, remote.url) === repositoryAt(repo, url));
 }
 
+/** The commits at which any remote's branches have stood. */
+export async function formerRemoteTips(repo: Repository): Promise<string[]> {
+  return recordsOf(await repo.git([...WALK_REFLOG, '--format=%H', '--remotes', '--']));
+}
+
 /** Like `branchesOf`, less the branches that last moved by a push of ours. */
 export async function fetchedBranchesOf(repo: Repository, remote: string): Promise<string[]> {
   const branches = branchesOf(repo, remote);
