@@ -86,6 +86,22 @@ describe('committing', {
     assert.equal(repo.git('status', '--porcelain'), 'M  app.txt\n');
   },
 
+  'what a later hook stages into a commit of code is seen by post-commit'(sandbox) {
+    const repo = sandbox.installed();
+    repo.append('.git/hooks/pre-commit', 'git add .handoff\n');
+    for (const [id, flag] of [
+      ['plain', '--quiet'],
+      ['named', '--only'],
+    ]) {
+      repo.git('restore', '.');
+      repo.event(id);
+      repo.append('app.txt', 'more\n');
+      repo.git('add', 'app.txt');
+      const paths = flag === '--only' ? ['app.txt'] : [];
+      repo.tryGit('commit', flag, '-m', 'code', ...paths).exits(0, /HANDOFF\.md was stale/);
+    }
+  },
+
   'after --no-verify the working copy is regenerated, even if an aborted commit was approved before'(
     sandbox,
   ) {

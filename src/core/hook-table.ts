@@ -66,7 +66,7 @@ export const STATE_FILES = {
   /** That pre-commit has completed the commit, and a link to its index, so that post-commit need not start Node. */
   approved: 'handoff-hooks-approved',
   approvedIndex: 'handoff-hooks-approved-index',
-  /** Whether pre-commit has run since the last commit, and so has named the events that are left behind. */
+  /** That pre-commit has run for this commit and named the events left behind, and whether it found the commit unrelated. */
   looked: 'handoff-hooks-looked',
   /** The old months in which pre-commit need not look for events that are left behind. */
   settled: 'handoff-hooks-settled',
