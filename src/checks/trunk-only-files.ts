@@ -1,6 +1,6 @@
 import type { Finding } from '../core/findings.js';
 import { HANDOFF_FILE, HISTORY_FILE, isFragment } from '../core/layout.js';
-import { isAncestor, mergeBases, pathsChangedBetween } from '../repo/commits.js';
+import { isInAnyOf, mergeBases, pathsChangedBetween } from '../repo/commits.js';
 import { tipsOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 
@@ -9,10 +9,7 @@ function isTrunkOnly(path: string): boolean {
 }
 
 async function isOnTrunk(repo: Repository, commit: string, trunk: string): Promise<boolean> {
-  for (const tip of await tipsOf(repo, trunk)) {
-    if (await isAncestor(repo, commit, tip)) return true;
-  }
-  return false;
+  return isInAnyOf(repo, commit, await tipsOf(repo, trunk));
 }
 
 /** In trunk mode, a branch that changes a generated file conflicts with every other one, unless syncing is all that it does. */

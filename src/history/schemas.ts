@@ -1,4 +1,5 @@
 // An OpenSpec schema says, among other things, which files of a change hold its tasks.
+import { parseConfigText } from '../core/config-text.js';
 import { UnreadableFile } from '../core/errors.js';
 import { valueAt } from '../core/json.js';
 import { OPENSPEC_CONFIG_FILES, SCHEMAS_FOLDER } from '../core/layout.js';
@@ -42,8 +43,7 @@ const parsedTexts = new Map<string, unknown>();
 async function parseYaml({ path, text }: YamlFile): Promise<unknown> {
   if (parsedTexts.size > 1000) parsedTexts.clear();
   if (parsedTexts.has(text)) return parsedTexts.get(text);
-  const { defaultLoadersSync } = await import('cosmiconfig');
-  const value: unknown = defaultLoadersSync['.yaml'](path, text);
+  const value = await parseConfigText(path, text);
   parsedTexts.set(text, value);
   return value;
 }

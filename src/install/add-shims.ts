@@ -1,6 +1,6 @@
 // Puts our shim into each hook file. A shell script stays where it is, so git and every other tool
 // find what they would find without us.
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { HOOKS, type HookName } from '../core/hook-table.js';
 import type { Repository } from '../repo/repository.js';
 import { toRawText } from './block-files.js';
@@ -8,7 +8,7 @@ import { withBlock, withoutBlock } from './blocks.js';
 import { Draft, type DraftFile, plainFile, type Reason } from './draft.js';
 import { findShims, repeatsHookFile, runsLegacyHook, type ShimFile } from './find-shims.js';
 import type { GitSetup } from './git-setup.js';
-import { type HooksFolder, isBelow, isShared, scriptsFolderOf } from './hooks-folder.js';
+import { gitPathOf, type HooksFolder, isBelow, isShared, scriptsFolderOf } from './hooks-folder.js';
 import { equipKeptFolder, finishDraft, freeKeptPath, keptVersionsOf } from './kept-hooks.js';
 import { isLefthookBackup, sourcesOurShim } from './lefthook.js';
 import { isPreksFile } from './prek.js';
@@ -139,7 +139,7 @@ class ShimWriter {
   private standIn(path: string, kept: string): void {
     const keptFolder = dirname(kept);
     equipKeptFolder(this.draft, this.folder, keptFolder);
-    const fromTop = relative(this.repo.root, keptFolder).replaceAll(sep, '/');
+    const fromTop = gitPathOf(this.repo.root, keptFolder);
     const detail = `which first runs the existing one, now in ${fromTop}/`;
     const isInWorkTree = isShared(this.folder) && isBelow(this.repo.root, keptFolder);
     const inWorkTree = isInWorkTree ? fromTop : undefined;

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { hooksPath } from '../repo/config.js';
 import type { Repository } from '../repo/repository.js';
 
@@ -15,6 +15,11 @@ export interface HooksFolder {
 
 function resolved(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
+}
+
+/** The way from `root` to `file` as git writes it, with slashes on Windows too. */
+export function gitPathOf(root: string, file: string): string {
+  return relative(root, file).replaceAll(sep, '/');
 }
 
 export function isBelow(folder: string, path: string): boolean {

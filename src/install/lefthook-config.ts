@@ -1,6 +1,7 @@
 // Our `rc` in the team's own lefthook config. Being tracked, it is there in each new or cleaned worktree, which the
 // local config of lefthook.ts is not. lefthook passes over an `rc` whose file is missing, as in a clone without us.
 import { join } from 'node:path';
+import { parseConfigText } from '../core/config-text.js';
 import { valueAt } from '../core/json.js';
 import type { Repository } from '../repo/repository.js';
 import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
@@ -22,11 +23,9 @@ const YAML_LINES = ['# lefthook takes one rc. To set your own, remove this block
 
 /** Undefined for a text that is not YAML, or sets none. */
 async function rcOfYaml(path: string, text: string): Promise<unknown> {
-  const { defaultLoadersSync } = await import('cosmiconfig');
   try {
-    return valueAt(defaultLoadersSync['.yaml'](path, Buffer.from(text, 'latin1').toString()), [
-      'rc',
-    ]);
+    const config = await parseConfigText(path, Buffer.from(text, 'latin1').toString());
+    return valueAt(config, ['rc']);
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 // lefthook writes its hook files anew whenever it installs or its config changes. Each then sources
 // the file that its `rc` option names, before any rule can skip the hook, so we name our shim there.
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import { HOOKS } from '../core/hook-table.js';
 import { RUNTIME_FOLDER } from '../core/layout.js';
 import { isBeyondLink, statOf } from '../repo/files.js';
@@ -10,6 +10,7 @@ import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
 import { withoutBlock } from './blocks.js';
 import { pathsIn } from './draft.js';
 import type { GitSetup } from './git-setup.js';
+import { gitPathOf } from './hooks-folder.js';
 import { KEPT_SUFFIX } from './kept-hooks.js';
 import { SHIMS_FOLDER } from './runtime.js';
 import { type Step, withDetail } from './steps.js';
@@ -65,8 +66,7 @@ function configFilesOf(root: string): string[] {
 /** From the top of the work tree. A link is never written through, so it does not count. */
 export function mainConfigOf(root: string): string | undefined {
   const file = configFilesOf(root).find((each) => MAIN_CONFIG.test(basename(each)));
-  const path =
-    file && statOf(file)?.isFile() ? relative(root, file).replaceAll(sep, '/') : undefined;
+  const path = file && statOf(file)?.isFile() ? gitPathOf(root, file) : undefined;
   return path && !isBeyondLink(root, path) ? path : undefined;
 }
 

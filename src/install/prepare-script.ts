@@ -1,6 +1,6 @@
 // In a Node project that depends on us, the `prepare` script sets up each clone. In one that only has a tool
 // which writes the hook files anew whenever packages are installed, it puts our shims back.
-import { join, posix, relative, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import { textOf } from '../core/text.js';
 import { isRecord } from '../journal/config.js';
 import { jsonValueOf } from '../journal/parse.js';
@@ -9,6 +9,7 @@ import { trackedFiles } from '../repo/git-index.js';
 import { valueAt } from '../core/json.js';
 import type { Repository } from '../repo/repository.js';
 import type { GitSetup } from './git-setup.js';
+import { gitPathOf } from './hooks-folder.js';
 import { ALIAS_CALL, callsInstall, PACKAGE_CALL, withCall, withoutCall } from './script-text.js';
 import { SettingsFile } from './settings-files.js';
 import { readIfFile, type Step, withDetail } from './steps.js';
@@ -33,7 +34,7 @@ function withoutCalls(script: string): string {
 
 /** The package.json of the folder in which the user, or the package manager, stands. */
 export function manifestAtCaller(repo: Repository): string {
-  return relative(repo.root, join(repo.callerFolder, MANIFEST)).replaceAll(sep, '/');
+  return gitPathOf(repo.root, join(repo.callerFolder, MANIFEST));
 }
 
 export function isInNodeModules(path: string): boolean {

@@ -1,4 +1,3 @@
-import { relative, sep } from 'node:path';
 import { Refusal, UsageError } from '../core/errors.js';
 import { isInHandoffFolder } from '../core/layout.js';
 import { gapsInCover, manualInstructions } from '../install/advice.js';
@@ -7,7 +6,7 @@ import { filterOnJournal, planTrackedAttributes } from '../install/attributes.js
 import { type GitSetup, readGitSetup } from '../install/git-setup.js';
 import { NO_WORKFLOWS, planWorkflows } from '../install/github/plan.js';
 import { defaultTrunk } from '../install/github/trunk.js';
-import { isBelow, isShared, scriptsFolderOf } from '../install/hooks-folder.js';
+import { gitPathOf, isBelow, isShared, scriptsFolderOf } from '../install/hooks-folder.js';
 import { planJournalFiles } from '../install/journal-files.js';
 import { KEPT_SUFFIX, keptFoldersOf } from '../install/kept-hooks.js';
 import { planLefthookConfig } from '../install/lefthook-config.js';
@@ -61,7 +60,7 @@ function sharedHookFolders(repo: Repository, { folder }: GitSetup): string[] {
   if (!isShared(folder) || !isBelow(repo.root, scripts)) return [];
   // The first kept folder counts even when it is gone, since its removal is to be committed.
   const folders = new Set([scripts, scripts + KEPT_SUFFIX, ...keptFoldersOf(scripts)]);
-  return [...folders].map((path) => relative(repo.root, path).replaceAll(sep, '/'));
+  return [...folders].map((path) => gitPathOf(repo.root, path));
 }
 
 async function pathsToCommit(

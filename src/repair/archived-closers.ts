@@ -11,14 +11,17 @@ import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { readCondensedJournal } from '../store/read-journal.js';
 
+async function hasArchive(snapshot: Snapshot): Promise<boolean> {
+  const months = [...(await itemsByName(snapshot, ARCHIVE_FOLDER)).values()];
+  return months.some(({ kind }) => kind === 'folder');
+}
+
 /** The archived events that the journal's open ones belong with, and that it lacks. */
 async function closersInArchive(
   repo: Repository,
   snapshot: Snapshot,
   journal: CondensedJournal,
 ): Promise<Copy[]> {
-  const months = [...(await itemsByName(snapshot, ARCHIVE_FOLDER)).values()];
-  if (!months.some(({ kind }) => kind === 'folder')) return [];
   const state = reduceState(journal.keptEntries);
   const shown = [...LISTS.flatMap((list) => state[list]), ...state.contexts];
   return copiesFromArchive(repo, snapshot, new Set(shown.map(({ ref }) => targetOf(ref))));
@@ -30,6 +33,7 @@ export async function nameReopened(
   snapshot: Snapshot,
   journal: CondensedJournal,
 ): Promise<void> {
+  if (!(await hasArchive(snapshot))) return;
   if ((await closersInArchive(repo, snapshot, journal)).length === 0) return;
   repo.listener.note(
     'some events that read as open are finished and archived; `git handoff repair` copies in what closed them',
@@ -42,6 +46,7 @@ export async function copyInClosers(
   known?: CondensedJournal,
 ): Promise<string[]> {
   const working = await workingSnapshot(repo);
+  if (!(await hasArchive(working))) return [];
   const journal = known ?? (await readCondensedJournal(repo, working));
   const copies = await closersInArchive(repo, working, journal);
   return copies.length > 0 ? writeCopies(repo, working, copies) : [];

@@ -178,6 +178,18 @@ export async function isAncestor(
   return (await repo.askGit(['merge-base', '--is-ancestor', commit, descendant])) !== undefined;
 }
 
+/** Whether any of `tips` has the commit in its history. */
+export async function isInAnyOf(
+  repo: Repository,
+  commit: string,
+  tips: readonly string[],
+): Promise<boolean> {
+  for (const tip of tips) {
+    if (await isAncestor(repo, commit, tip)) return true;
+  }
+  return false;
+}
+
 /** The commits at which a shallow clone's history is cut off. They only seem to add all their files. */
 export function shallowCommits(repo: Repository): Set<string> {
   return new Set(

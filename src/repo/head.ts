@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GitPosition } from '../journal/event.js';
-import { isAncestor, mergeBases } from './commits.js';
+import { isInAnyOf, mergeBases } from './commits.js';
 import { configKeys, ownConfigText, remotesIn } from './config.js';
 import { readPlainFile } from './files.js';
 import { recordsOf } from './git.js';
@@ -120,10 +120,7 @@ async function publishedTipsOf(repo: Repository, branch: string): Promise<string
 /** Whether the branch that is checked out has been pushed with this commit in it. */
 async function wasPushedWithBranch(repo: Repository, commit: string): Promise<boolean> {
   const branch = (await currentPosition(repo))?.branch;
-  for (const tip of branch ? await publishedTipsOf(repo, branch) : []) {
-    if (await isAncestor(repo, commit, tip)) return true;
-  }
-  return false;
+  return branch ? isInAnyOf(repo, commit, await publishedTipsOf(repo, branch)) : false;
 }
 
 /**

@@ -46,5 +46,6 @@ function mayMatch(rule: string, path: string): boolean {
 export function mayBeIgnoredByName(repo: Repository, path: string): boolean {
   if (!repo.inGit) return false;
   const rules = ignoreFilesOf(repo).flatMap((file) => textIn(file).toLowerCase().split('\n'));
-  return rules.some((rule) => mayMatch(rule, (repo.prefix + path).toLowerCase()));
+  const fromTop = (repo.prefix + path).toLowerCase();
+  return rules.some((rule) => mayMatch(rule, fromTop));
 }

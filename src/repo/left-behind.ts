@@ -71,9 +71,12 @@ export async function filesLeftBehind(repo: Repository): Promise<string[]> {
   // A bare repository has no such folder, and no status.
   if (!statOf(join(repo.root, HANDOFF_FOLDER))) return [];
   const files = await newAndChangedFiles(repo, [HANDOFF_FOLDER]);
-  const ignored = files.filter(({ isIgnored }) => isIgnored).map(({ path }) => path);
-  if (ignored.some(isEventFile)) {
-    const advice = await adviceOnIgnoredEvents(repo, ignored.filter(isEventFile));
+  const ignored = files.filter(({ path, isIgnored }) => isIgnored && isEventFile(path));
+  if (ignored.length > 0) {
+    const advice = await adviceOnIgnoredEvents(
+      repo,
+      ignored.map(({ path }) => path),
+    );
     if (advice) repo.listener.note(advice);
   }
   return files.filter(isForTheTeam).map(({ path }) => path);

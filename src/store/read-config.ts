@@ -1,3 +1,4 @@
+import { parseConfigText } from '../core/config-text.js';
 import { errorMessage, UnreadableFile } from '../core/errors.js';
 import type { Finding } from '../core/findings.js';
 import { CONFIG_FILE, isInHandoffFolder, RC_FILES } from '../core/layout.js';
@@ -33,13 +34,11 @@ export function unreadableFinding(error: unknown): Finding {
   return { rule: 'invalid', path: error.path, line: 1, ...error.problem };
 }
 
-/** Only cosmiconfig's loaders are used: its explorer would run JavaScript config and `$import` from the working tree. */
 async function parse(path: string, text: string): Promise<unknown> {
   const isRcFile = RC_FILES.some((file) => file === path);
   if (!isRcFile) return JSON.parse(text);
   if (text.trim() === '') return undefined;
-  const { defaultLoadersSync } = await import('cosmiconfig');
-  return defaultLoadersSync[path.endsWith('.yaml') ? '.yaml' : '.json'](path, text);
+  return parseConfigText(path, text);
 }
 
 function lineOfSyntaxError(text: string, error: unknown): number {
