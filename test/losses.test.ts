@@ -22,10 +22,20 @@ function bloblessClone(sandbox) {
   return sandbox.clone('clone', { flags: ['--filter=blob:none'] });
 }
 
+/**
+ * Fetches that `git commit` starts itself are not counted. After any hook that stages a file, it may ask
+ * the remote for that file, if the file's object id begins like that of another new one.
+ */
 function fetchesDuring(repo, act) {
   repo.write('../trace', '');
-  act(repo.with({ GIT_TRACE: repo.path('../trace') }));
-  return repo.read('../trace').match(/built-in: git fetch/g)?.length ?? 0;
+  act(repo.with({ GIT_TRACE2_EVENT: repo.path('../trace') }));
+  const events = repo.read('../trace').split('\n').filter(Boolean).map(JSON.parse);
+  const fetches = events.filter(({ event, name }) => event === 'cmd_name' && name === 'fetch');
+  const commit = events.find(({ hierarchy }) => hierarchy === 'commit');
+  const byCommit = events.filter(
+    ({ event, sid, argv }) => event === 'child_start' && sid === commit?.sid && argv.includes('fetch'),
+  );
+  return fetches.length - byCommit.length;
 }
 
 describe('work left behind', {
