@@ -38,6 +38,18 @@ diff_our_trees() (GIT_INDEX_FILE=$git_dir/no-index on_our_paths diff-tree -r "$@
 has_handoff_folder() { git rev-parse --quiet --verify "$1:.handoff" >/dev/null; }
 index_has_handoff_folder() { git ls-files --error-unmatch -- .handoff >/dev/null 2>&1; }
 
+# Whether one of the commits that `git log` lists for these arguments reverts events, which may be archived by now.
+# Such a revert changes none of our files. A partial clone would fetch the reverted commit's trees.
+may_revert_archived() {
+  for month in .handoff/archive/*/; do [ -d "$month" ] && break || return 1; done
+  for pack in "$home"/../objects/pack/*.promisor; do [ ! -f "$pack" ] || return 1; done
+  messages=$(git log --no-show-signature --format=%B --grep='^ *This reverts commit ' "$@" --)
+  [ -n "$messages" ] || return 1
+  reverted=$(printf '%s\n' "$messages" | sed -nE 's/^ *This reverts commit ([0-9a-f]{7,}).*/\1/p')
+  # shellcheck disable=SC2086 # Each word is a commit.
+  [ -n "$(git show --no-show-signature --ignore-missing -m --format= --name-only $reverted -- .handoff/events)" ]
+}
+
 is_recent_node() { NODE_OPTIONS='' "$1" -e "process.exit(parseInt(process.versions.node) < $OLDEST_NODE ? 1 : 0)" 2>/dev/null; }
 
 # Sets $node to a version that $1 matches, such as /home/me/.nvm/versions/node/*/bin/node.

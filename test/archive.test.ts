@@ -17,6 +17,89 @@ function withOldChain(sandbox) {
   return repo;
 }
 
+/** The blocker `bug` and the commit `fix` that resolves it. `revert` is a branch from there, and main has archived both. */
+function withArchivedFix(sandbox, name, { withCode = true } = {}) {
+  const repo = sandbox.installed(name);
+  repo.record('bug', { details: 'x'.repeat(2000) });
+  if (withCode) repo.write('fix.txt', 'fixed\n');
+  repo.record('fix', { type: 'status', resolves: ['bug'] });
+  repo.git('tag', 'fix');
+  repo.event('filler', { type: 'status', details: 'y'.repeat(9000) });
+  repo.record('later', { type: 'status', ts: '2026-05-01T00:00:00Z' });
+  repo.git('branch', 'revert');
+  repo.cli('archive', '--before', '2026-04');
+  repo.commit();
+  return repo;
+}
+
+const REVERT = 'git switch -q revert; git revert --no-edit fix';
+const blockersOf = (repo) => repo.status().blockers.map(({ ref }) => ref);
+
+describe('a revert of what is archived', {
+  'reopens the blocker however the two meet, and for good'(sandbox) {
+    const meetings = {
+      'merge of the revert': `${REVERT}; git switch -q main; git merge --no-edit revert`,
+      'merge of the archive': `${REVERT}; git merge --no-edit main`,
+      'squash of the revert': `${REVERT}; git switch -q main; git merge --squash revert; git commit --no-edit`,
+      'squash of the archive': `${REVERT}; git merge --squash main; git commit --no-edit`,
+      'rebase of the revert': `${REVERT}; git rebase main`,
+      'rebase of the archive': `${REVERT}; git rebase revert main`,
+      'revert after the archive': 'git revert --no-edit fix',
+    };
+    for (const [name, script] of Object.entries(meetings)) {
+      const repo = withArchivedFix(sandbox, name);
+      repo.run('sh', ['-ec', script]).exits(0, /a revert reopens 1 archived event, now back/);
+      assert.deepEqual(blockersOf(repo).sort(), ['bug', 'first'], name);
+      repo.cli('sync', '--commit');
+      repo.cli('repair');
+      repo.assertSettled();
+      assert.deepEqual(blockersOf(repo).sort(), ['bug', 'first'], name);
+    }
+  },
+
+  'reopens it where the rebase drops the revert as empty'(sandbox) {
+    const repo = withArchivedFix(sandbox, 'repo', { withCode: false });
+    repo.sh(`${REVERT}; git rebase main`);
+    repo.cli('sync', '--commit');
+    assert.equal(repo.head('HEAD^'), repo.head('main'));
+    assert.deepEqual(blockersOf(repo).sort(), ['bug', 'first']);
+  },
+
+  'is named by a fast-forward, and mended by sync, once'(sandbox) {
+    const repo = withArchivedFix(sandbox);
+    repo.withoutHooks.sh(`${REVERT}; git merge --no-edit main; git switch -q main`);
+    repo.tryGit('merge', 'revert').exits(0, /reopens 1 archived event; `git handoff repair`/);
+    repo.assertClean();
+    assert.match(repo.cli('sync', '--commit'), /copied in event bug/);
+    repo.record('real-fix', { type: 'status', resolves: ['bug'] });
+    repo.cli('archive', '--before', '2026-04');
+    assert.doesNotMatch(repo.cli('sync', '--commit'), /copied/);
+    assert.equal(repo.ids('HEAD'), 'first later');
+  },
+
+  'reopens nothing if it kept the events, or if they came back'(sandbox) {
+    const ways = {
+      kept: 'git switch -q revert; git revert -n fix; git checkout HEAD -- .handoff; git commit --no-edit',
+      reapplied: `${REVERT}; git revert --no-edit HEAD`,
+      picked: `${REVERT}; git cherry-pick fix`,
+    };
+    for (const [name, script] of Object.entries(ways)) {
+      const repo = withArchivedFix(sandbox, name);
+      repo.sh(`${script}; git merge --no-edit main`);
+      repo.cli('repair');
+      assert.deepEqual(blockersOf(repo), ['first'], name);
+    }
+  },
+
+  'starts no Node if it is a revert of code alone'(sandbox) {
+    const repo = withArchivedFix(sandbox);
+    repo.append('app.txt', 'two\n');
+    repo.commit();
+    const revert = repo.with({ HANDOFF_TRACE: '1' }).tryGit('revert', '--no-edit', 'HEAD');
+    revert.exits(0, /no watched path has changed/);
+  },
+});
+
 describe('archive', {
   'what a stacked branch brings back as open is named, and closed again by repair or sync'(
     sandbox,

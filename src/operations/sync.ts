@@ -1,4 +1,3 @@
-import { copyInClosers } from '../repair/archived-closers.js';
 import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
 import { FaultsError, Refusal } from '../core/errors.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
@@ -14,6 +13,8 @@ import {
   type JournalFacts,
   refuseInvalid,
 } from '../journal/journal.js';
+import { copyInClosers } from '../repair/archived-closers.js';
+import { bringBackReopened } from '../repair/reverted-closers.js';
 import { commitThatChanged } from '../repo/commits.js';
 import {
   commitPaths,
@@ -110,7 +111,7 @@ async function syncGeneratedFiles(
 ): Promise<string[]> {
   const working = await workingSnapshot(repo);
   if (journal.exists) refuseHandWritten(await working.read(HANDOFF_FILE));
-  const done = await copyInClosers(repo, journal);
+  const done = [...(await copyInClosers(repo, journal)), ...(await bringBackReopened(repo))];
   if (await refreshIfPossible(repo, done.length === 0 ? journal : undefined))
     done.push(`rendered ${HANDOFF_FILE}`);
   const folded = await foldFragments(repo, working);

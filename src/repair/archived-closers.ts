@@ -11,7 +11,10 @@ import type { Repository } from '../repo/repository.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { readCondensedJournal } from '../store/read-journal.js';
 
-async function hasArchive(snapshot: Snapshot): Promise<boolean> {
+/** Begins the name of a file whose events are open on purpose: see reverted-closers.ts. */
+export const REOPENED_PREFIX = 'reopened-';
+
+export async function hasArchive(snapshot: Snapshot): Promise<boolean> {
   const months = [...(await itemsByName(snapshot, ARCHIVE_FOLDER)).values()];
   return months.some(({ kind }) => kind === 'folder');
 }
@@ -24,7 +27,11 @@ async function closersInArchive(
 ): Promise<Copy[]> {
   const state = reduceState(journal.keptEntries);
   const shown = [...LISTS.flatMap((list) => state[list]), ...state.contexts];
-  return copiesFromArchive(repo, snapshot, new Set(shown.map(({ ref }) => targetOf(ref))));
+  const open = new Set(shown.map(({ ref }) => targetOf(ref)));
+  for (const { id, path } of journal.keptEntries) {
+    if (path.includes(`/${REOPENED_PREFIX}`)) open.delete(id);
+  }
+  return copiesFromArchive(repo, snapshot, open);
 }
 
 /** For the hooks, which write no event. */
