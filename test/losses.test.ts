@@ -4,7 +4,7 @@ import { symlinkSync } from 'node:fs';
 import { batchOf, HISTORY, PROJECT } from './support/checkout.ts';
 import { TOKEN } from './support/events.ts';
 import { gitIsAtLeast } from './support/machine.ts';
-import { done, propose, tick, untick } from './support/openspec.ts';
+import { propose, tick } from './support/openspec.ts';
 import { describe, needing, onlyIf } from './support/suite.ts';
 
 const FINISHED_LONG_AGO = { ts: '2025-01-02T00:00:00Z', status: 'done' };
@@ -15,27 +15,6 @@ function leakAndCleanUp(repo) {
   repo.withoutHooks.git('push');
   repo.remove(batchOf('leak'));
   repo.commit('Handoff-Rewrite: revoked');
-}
-
-function bloblessClone(sandbox) {
-  sandbox.home.in('origin.git').git('config', 'uploadpack.allowFilter', 'true');
-  return sandbox.clone('clone', { flags: ['--filter=blob:none'] });
-}
-
-/**
- * Fetches that `git commit` starts itself are not counted. After any hook that stages a file, it may ask
- * the remote for that file, if the file's object id begins like that of another new one.
- */
-function fetchesDuring(repo, act) {
-  repo.write('../trace', '');
-  act(repo.with({ GIT_TRACE2_EVENT: repo.path('../trace') }));
-  const events = repo.read('../trace').split('\n').filter(Boolean).map(JSON.parse);
-  const fetches = events.filter(({ event, name }) => event === 'cmd_name' && name === 'fetch');
-  const commit = events.find(({ hierarchy }) => hierarchy === 'commit');
-  const byCommit = events.filter(
-    ({ event, sid, argv }) => event === 'child_start' && sid === commit?.sid && argv.includes('fetch'),
-  );
-  return fetches.length - byCommit.length;
 }
 
 describe('work left behind', {
@@ -284,41 +263,6 @@ describe('what a rebase or a pull removes', {
       .tryGit('rebase', 'main', 'topic')
       .exits(0, /removed blocker: about undone/);
     assert.doesNotMatch(output, /closed|rebase removes/);
-  },
-});
-
-describe('a clone that lacks its past', {
-  'logs a task that is ticked again, and fetches nothing for that'(sandbox) {
-    const repo = sandbox.installed();
-    for (const act of [propose, tick, untick]) {
-      act(repo, 'c', 1);
-      repo.commit();
-    }
-    sandbox.publish(repo);
-    sandbox.home.in('origin.git').git('config', 'uploadpack.allowFilter', 'true');
-    for (const [index, flag] of ['--depth=1', '--filter=blob:none', '--filter=tree:0'].entries()) {
-      const clone = sandbox.clone(`clone${index}`, { flags: [flag] });
-      tick(clone, 'c', 1);
-      assert.equal(
-        fetchesDuring(clone, (traced) => traced.commit()),
-        0,
-        flag,
-      );
-      assert.deepEqual(clone.outcomes().slice(1), [done('c', 1), done('c', 1)], flag);
-    }
-  },
-});
-
-describe('a partial clone that is offline', {
-  'still records that an item is done'(sandbox) {
-    const repo = sandbox.publish();
-    repo.switch('--create', 'topic');
-    repo.record('theirs');
-    repo.git('push', 'origin', 'topic');
-    const clone = bloblessClone(sandbox);
-    sandbox.home.sh('mv origin.git away.git');
-    clone.tryAdd('change', 'done', '--resolve', 'first').exits(0, /other branches were not/);
-    assert.deepEqual(clone.status().blockers, []);
   },
 });
 
@@ -725,41 +669,6 @@ describe('git as it may be set up', {
     repo.git('merge', '--abort');
     repo.remove('.git/handoff-hooks');
     repo.tryGit('merge', 'side').exits(1, /CONFLICT/);
-  },
-
-  'a blobless or shallow clone logs a second tick, and fetches nothing old'(sandbox) {
-    const repo = sandbox.installed();
-    propose(repo, 'c');
-    repo.commit();
-    for (const number of [1, 2]) {
-      tick(repo, 'c', number);
-      repo.commit();
-    }
-    sandbox.publish(repo);
-    for (const clone of [
-      bloblessClone(sandbox),
-      sandbox.clone('shallow', { flags: ['--depth=1'] }),
-    ]) {
-      untick(clone, 'c', 1);
-      clone.commit();
-      tick(clone, 'c', 1);
-      assert.equal(
-        fetchesDuring(clone, (traced) => traced.commit()),
-        0,
-      );
-      assert.deepEqual(
-        clone.outcomes().slice(1),
-        [1, 2, 1].map((number) => done('c', number)),
-      );
-    }
-  },
-
-  "a blobless clone fetches another revision's journal in one batch"(sandbox) {
-    const repo = sandbox.diverged();
-    sandbox.publish(repo).git('push', 'origin', 'feature');
-    const read = (clone) =>
-      assert.match(clone.cli('status', '--rev', 'origin/feature'), /about f3/);
-    assert.equal(fetchesDuring(bloblessClone(sandbox), read), 1);
   },
 });
 

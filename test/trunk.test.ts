@@ -3,6 +3,8 @@ import { HISTORY } from './support/checkout.ts';
 import { created, done, propose, tick } from './support/openspec.ts';
 import { describe } from './support/suite.ts';
 
+const { log } = await import('../dist/index.cjs');
+
 function team(sandbox) {
   const repo = sandbox.installed();
   repo.cli('install', '--trunk', 'main');
@@ -30,6 +32,24 @@ function pullRequest(repo, name, base = 'main') {
 }
 
 describe('trunk mode', {
+  async 'two runs of one minute keep their lines with a fold between them, and no copy adds a third'(
+    sandbox,
+  ) {
+    const { repo } = team(sandbox);
+    const settings = { env: repo.env, now: () => new Date('2026-03-01T10:00:00Z') };
+    for (const branch of ['lower', 'upper']) {
+      repo.switch('--create', branch);
+      await log(repo.folder, { tag: 'spec-verify', outcome: 'PASSED' }, settings);
+      repo.commit();
+    }
+    repo.switch('main');
+    const counts = ['lower', 'upper', 'upper'].map((branch) => {
+      repo.sh(`git checkout ${branch} -- .handoff/history; git commit -qm squash`);
+      repo.cli('sync', '--commit');
+      return repo.outcomes().length;
+    });
+    assert.deepEqual(counts, [1, 2, 2]);
+  },
   'a staged line of an agent goes to one fragment, whatever has moved it there'(sandbox) {
     const { repo } = team(sandbox);
     repo.switch('--create', 'topic');

@@ -11,7 +11,7 @@ import {
   retractLines,
   unneededLines,
 } from '../history-log/pending-lines.js';
-import { appendToHistory, linesFor } from '../history-log/write.js';
+import { appendToHistory, linesFor, noteDoubts } from '../history-log/write.js';
 import { allLines, readLog } from '../history/log.js';
 import { indexSnapshot } from '../repo/git-index.js';
 import { rebaseState } from '../repo/head.js';
@@ -41,10 +41,11 @@ export async function linesOwed(
 ): Promise<{ fresh: string[]; unstaged: string[] }> {
   if (commit.occurrences.length === 0) return { fresh: [], unstaged: [] };
   const evidence = await evidenceFor(repo, commit);
-  const { unlogged, coveringLines } = await coverageOf(repo, commit.occurrences, evidence);
-  const fresh = await linesFor(unlogged, commit.journal.options, repo.now);
+  const coverage = await coverageOf(repo, commit.occurrences, evidence);
+  const fresh = await linesFor(coverage.unlogged, commit.journal.options, repo.now);
+  noteDoubts(repo, coverage);
   if (fresh.length > 0) await addPending(repo, fresh);
-  const covering = new Set(coveringLines);
+  const covering = new Set(coverage.coveringLines);
   return { fresh, unstaged: evidence.unstagedLines.filter((line) => covering.has(line)) };
 }
 

@@ -28,6 +28,8 @@ export interface Coverage {
   unlogged: Transition[];
   /** The lines that stand for the others. */
   coveringLines: string[];
+  /** Those of the unlogged that may have their line after all, which only a whole clone could tell. */
+  inDoubt: Transition[];
 }
 
 /** An occurrence, and the statement that stands for it once one is found. */
@@ -108,7 +110,7 @@ async function settle(matches: readonly Match[], ledger: Ledger, past: Past): Pr
   for (const { occurrence, need, statement } of matches) {
     if (statement) ledger.use(statement, occurrence, need);
   }
-  const coverage: Coverage = { unlogged: [], coveringLines: [] };
+  const coverage: Coverage = { unlogged: [], coveringLines: [], inDoubt: [] };
   for (const { occurrence, need, statement: matched } of matches) {
     past.notice(occurrence);
     const statement = matched ?? (await ledger.findUnused(occurrence, need));
@@ -121,6 +123,7 @@ async function settle(matches: readonly Match[], ledger: Ledger, past: Past): Pr
     const wasLogged = await ledger.wasLoggedInCommit(occurrence, need);
     if (!wasLogged) coverage.unlogged.push(occurrence.transition);
   }
+  coverage.inDoubt = coverage.unlogged.filter((transition) => ledger.inDoubt.has(transition));
   return coverage;
 }
 
@@ -130,7 +133,7 @@ export async function coverageOf(
   occurrences: readonly Occurrence[],
   { lines, before, after }: Evidence,
 ): Promise<Coverage> {
-  if (occurrences.length === 0) return { unlogged: [], coveringLines: [] };
+  if (occurrences.length === 0) return { unlogged: [], coveringLines: [], inDoubt: [] };
   const matches = occurrences.map((occurrence): Match => ({
     occurrence,
     need: needOf(occurrence.transition),

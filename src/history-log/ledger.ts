@@ -1,11 +1,11 @@
 // Finds a line for a transition among those that were written ahead of it. Most of them stand for
 // earlier transitions, so git's history is replayed to see which are left.
-import { addTo, memoize, subtract } from '../core/collections.js';
+import { addTo, countBy, groupBy, memoize, subtract } from '../core/collections.js';
 import { assignTo, type Need, needOf } from '../history/needs.js';
 import { acceptOwnWords } from '../history/own-words.js';
 import { type Match, StatementPool } from '../history/statement-pool.js';
 import { type Statement, statementsOf } from '../history/statements.js';
-import type { Transition } from '../history/transition.js';
+import { changeOf, type Transition } from '../history/transition.js';
 import type { LineIndex } from './line-index.js';
 import type { Occurrence } from './occurrences.js';
 import type { Past, Proposal } from './past.js';
@@ -48,20 +48,19 @@ function pairOff(
   return { needs: unpaired, statements: [...left] };
 }
 
-/** The statement that is left for `need` once each earlier transition has taken its own. */
+/** The statements that are left for `need` once each earlier transition has taken its own. */
 function leftAfter(
   earlier: readonly Transition[],
   statements: readonly Statement[],
   need: Need,
-): Statement | undefined {
+): Statement[] {
   const earlierNeeds = earlier.map(needOf);
   acceptOwnWords(earlierNeeds, statements);
   const left = pairOff(earlierNeeds, statements, 'exact');
   // A task that a squash or a rebase has renumbered spent the line with its old label.
   const doubtful = left.statements.filter((each) => isAboutTask(each) && !isInOurWords(each, need));
   const unspent = new Set(pairOff(left.needs, doubtful, 'loose').statements);
-  const free = left.statements.filter((each) => unspent.has(each) || !doubtful.includes(each));
-  return new StatementPool(free).take(need);
+  return left.statements.filter((each) => unspent.has(each) || !doubtful.includes(each));
 }
 
 /**
@@ -73,11 +72,9 @@ function upToLastArchiving(earlier: readonly Transition[]): Transition[] {
   return earlier.slice(0, last + 1);
 }
 
-function changeOf(transition: Transition): string | undefined {
-  return 'change' in transition ? transition.change : undefined;
-}
-
 export class Ledger {
+  /** The ticks that would have found a line, had it not been taken as spent on a tick out of sight. */
+  readonly inDoubt = new Set<Transition>();
   private readonly byKey = new Map<string, Statement[]>();
   private readonly byEntry = new Map<string, Statement[]>();
   /** By the commit's id. A replay ends before the commit, so it cannot see these. */
@@ -150,8 +147,7 @@ export class Ledger {
     alike: readonly Statement[],
   ): Promise<Statement | undefined> {
     const { change } = need.own;
-    const spent = await this.spentOutOfSight(occurrence, need, alike);
-    const named = alike.filter((statement) => statement.change === change && !spent.has(statement));
+    const named = alike.filter((statement) => statement.change === change);
     const fitting = named.filter((statement) => fitsPackage(statement, need));
     if (fitting.length === 0 || this.isPlanElsewhere(need)) return undefined;
 
@@ -161,23 +157,31 @@ export class Ledger {
     const packages = [...new Set([transition.package, ...otherPackages])];
     const walked = await this.past.transitionsBefore(occurrence, packages);
     const earlier = walked.filter((each) => changeOf(each) === change);
-    return leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, named, need);
+    const left = leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, named, need);
+    const first = new StatementPool(left).take(need);
+    if (!first) return undefined;
+    const spent = await this.spentOutOfSight(occurrence, need, named);
+    if (spent.has(first)) this.inDoubt.add(transition);
+    return new StatementPool(left.filter((statement) => !spent.has(statement))).take(need);
   }
 
   /**
-   * A shallow or partial clone cannot see the tick that an old line came with. But hooks write none ahead
-   * of its tick, so a published line in their very words has had one.
+   * Where a clone cannot see if an old line has had its tick, the words decide: hooks write no line
+   * ahead of its tick, so one in their very words has had one.
    */
   private async spentOutOfSight(
-    { transition, commit }: Occurrence,
+    occurrence: Occurrence,
     need: Need,
-    alike: readonly Statement[],
+    named: readonly Statement[],
   ): Promise<Set<Statement>> {
-    const isNewTick = transition.tag === 'openspec-apply-change' && !transition.implied && !commit;
-    const inOurWords = alike.filter((each) => isInOurWords(each, need) && !namesNoChange(each));
-    if (!isNewTick || inOurWords.length === 0) return new Set();
-    const published = await this.past.linesPublishedOutOfSight();
-    return new Set(inOurWords.filter(({ line }) => published.has(line)));
+    const { tag, implied } = occurrence.transition;
+    const inOurWords = named.filter((statement) => isInOurWords(statement, need));
+    if (tag !== 'openspec-apply-change' || implied || inOurWords.length === 0) return new Set();
+    const oldCopies = countBy(await this.past.linesOutOfSight(occurrence), String);
+    const byLine = groupBy(inOurWords, ({ line }) => line);
+    return new Set(
+      [...byLine].flatMap(([line, equal]) => equal.slice(0, oldCopies.get(line) ?? 0)),
+    );
   }
 
   /** After `E02 approved → done` and `E02 done → approved`, the first line is history: a new step to done needs its own. */
@@ -209,7 +213,7 @@ export class Ledger {
     if (!recent.some(namesNoChange)) return undefined;
     const since = await this.occurrencesSince(proposal, occurrence);
     const earlier = since.map(({ transition }) => transition);
-    return leftAfter(earlier, recent, need);
+    return new StatementPool(leftAfter(earlier, recent, need)).take(need);
   }
 
   /** Only a task's line that names a change which is gone can be about one that has been renamed. */

@@ -12,7 +12,8 @@ import { OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
 import { packagesOf } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
 import { transitionsOfEdits } from '../history/transitions.js';
-import { blobsOf, type Commit, readCommits, shallowCommits } from '../repo/commits.js';
+import { blobsOf, type Commit } from '../repo/commits.js';
+import { cutOffCommits, readCommitsInSight } from '../repo/cut-off.js';
 import { mayHaveSchemas, userSchemasOf, workingPackages } from '../repo/openspec.js';
 import { fetchMissing } from '../repo/partial-clone.js';
 import { commitOf } from '../repo/refs.js';
@@ -39,6 +40,8 @@ const ALL_SOURCES = [
   `:(exclude)${EVENTS_FOLDER}`,
   `:(exclude)${ARCHIVE_FOLDER}`,
 ];
+/** For `git log`: every commit that is no merge, with its files. */
+export const EACH_EDIT = ['--no-merges', '--full-history', '--raw'];
 const COMMITS_AT_ONCE = 32;
 
 /** The transitions from a commit to the index, the working tree or a later commit. */
@@ -113,7 +116,7 @@ export async function occurrencesIn(
   repo: Repository,
   revisions: readonly string[],
 ): Promise<Occurrence[]> {
-  const cutOff = shallowCommits(repo);
+  const cutOff = await cutOffCommits(repo, revisions);
   const all = await apparentOccurrencesIn(repo, revisions, ALL_SOURCES);
   return all.filter(({ commit }) => !cutOff.has(commit?.oid ?? ''));
 }
@@ -141,8 +144,7 @@ export async function apparentOccurrencesIn(
   revisions: readonly string[],
   paths: readonly string[],
 ): Promise<Occurrence[]> {
-  const options = ['--no-merges', '--full-history', '--raw'];
-  const commits = await readCommits(repo, options, revisions, paths);
+  const commits = await readCommitsInSight(repo, EACH_EDIT, revisions, paths);
   if (!repo.isInHook) await fetchMissing(repo, commits.flatMap(blobsOf));
   const readings = await Promise.all(commits.map((commit) => planReading(repo, commit)));
   let memo: TreeMemo = new Map();

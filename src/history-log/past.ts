@@ -7,11 +7,12 @@ import { allLines, readLog } from '../history/log.js';
 import { pathIn } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
 import { formerNameOf } from '../history/transitions.js';
-import { boundaryOf, type Commit, readCommits, shallowCommits } from '../repo/commits.js';
-import { isPartialClone } from '../repo/partial-clone.js';
+import type { Commit } from '../repo/commits.js';
+import { readCommitsInSight } from '../repo/cut-off.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
 import { apparentOccurrencesIn, type Occurrence, SNAPSHOT_FILES } from './occurrences.js';
+import { linesOutOfSight } from './out-of-sight.js';
 
 /** Where a change began. */
 export interface Proposal {
@@ -51,7 +52,7 @@ export class Past {
   private readonly linesByCommit = new Map<string, Promise<string[]>>();
   private readonly proposals = new Map<string, Proposal>();
   private readonly trees: TreeMemo = new Map();
-  private outOfSight: Promise<Set<string>> | undefined;
+  private readonly outOfSight = new Map<string, Promise<string[]>>();
 
   constructor(private readonly repo: Repository) {}
 
@@ -91,7 +92,12 @@ export class Past {
     const folder = activeFolder(packageFolder, change);
     const known = this.proposals.get(folder);
     if (known) return known.base === tip ? undefined : known;
-    const [first] = await readCommits(this.repo, ['--remove-empty'], [tip], [literal(folder)]);
+    const [first] = await readCommitsInSight(
+      this.repo,
+      ['--remove-empty'],
+      [tip],
+      [literal(folder)],
+    );
     if (first) this.proposals.set(folder, await this.throughRenames(packageFolder, change, first));
     return this.proposals.get(folder);
   }
@@ -101,10 +107,13 @@ export class Past {
     return allLines(await readLog(this.snapshotOf(base)));
   }
 
-  /** In a clone that lacks old commits or their files, the lines of the published commits that `HEAD` is built on. */
-  linesPublishedOutOfSight(): Promise<Set<string>> {
-    this.outOfSight ??= this.readPublishedOutOfSight();
-    return this.outOfSight;
+  /** The lines that may have come with an edit of the occurrence's change which this clone cannot see. */
+  async linesOutOfSight({ transition, parent }: Occurrence): Promise<string[]> {
+    if (!parent) return [];
+    const paths = sourcesOf(transition, transition.package);
+    return memoize(this.outOfSight, JSON.stringify([parent, paths]), () =>
+      linesOutOfSight(this.repo, parent, paths),
+    );
   }
 
   /** The lines that came with the occurrence's own commit. */
@@ -113,16 +122,6 @@ export class Past {
     return memoize(this.linesByCommit, commit.oid, () =>
       linesAddedBetween(this.snapshotOf(parent), this.snapshotOf(commit.oid)),
     );
-  }
-
-  private async readPublishedOutOfSight(): Promise<Set<string>> {
-    const { repo } = this;
-    const lacksPast = shallowCommits(repo).size > 0 || (repo.isInHook && isPartialClone(repo));
-    if (!lacksPast) return new Set();
-    const unpublished = await readCommits(repo, [], ['HEAD', '--not', '--remotes'], []);
-    const bases = unpublished.length > 0 ? boundaryOf(unpublished) : ['HEAD'];
-    const logs = await Promise.all(bases.map((base) => readLog(this.snapshotOf(base))));
-    return new Set(logs.flatMap(allLines));
   }
 
   /** `first` is the commit that brought the change's folder, by proposing or by renaming it. */

@@ -16,7 +16,7 @@ import { withLf } from '../core/text.js';
 import { pathIn } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
 import { type TransitionSearch, transitionsBetween } from '../history/transitions.js';
-import { isPartialClone } from '../repo/partial-clone.js';
+import { cutOffCommits } from '../repo/cut-off.js';
 import { parentsOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
@@ -29,14 +29,16 @@ const PROPOSAL = '/proposal.md';
 type Step = Record<'earlier' | 'later', Snapshot>;
 
 /** The last commit up to `tip` that changed the folder, if it is a recent one. */
-async function lastStepIn(
+export async function lastStepIn(
   repo: Repository,
   tip: string,
   folder: string,
-): Promise<Step | undefined> {
+): Promise<Step | 'out of sight' | undefined> {
   const memo: TreeMemo = new Map();
+  const cutOff = await cutOffCommits(repo, [tip]);
   let commit = tip;
   for (let count = 0; count < MOST_COMMITS_APART; count++) {
+    if (cutOff.has(commit)) return 'out of sight';
     const [parent] = await parentsOf(repo, commit);
     if (!parent) return undefined;
     const earlier = pastSnapshot(repo, parent, memo);
@@ -94,10 +96,10 @@ export async function transitionsOnTopOf(
 ): Promise<Transition[]> {
   const transitions = await transitionsBetween(before, after, search);
   const proposal = transitions.find(({ tag }) => tag === 'openspec-propose');
-  // A hook fetches no old trees.
-  if (!proposal || !parent || (repo.isInHook && isPartialClone(repo))) return transitions;
+  if (!proposal || !parent) return transitions;
   const folder = pathIn(proposal.package, CHANGES_FOLDER);
   const step = await lastStepIn(repo, parent, folder);
-  const moved = step && (await filesOfMoved(step, folder, { before, after }));
-  return moved?.size ? transitionsBetween(overlay(before, moved), after, search) : transitions;
+  if (!step || step === 'out of sight') return transitions;
+  const moved = await filesOfMoved(step, folder, { before, after });
+  return moved.size > 0 ? transitionsBetween(overlay(before, moved), after, search) : transitions;
 }

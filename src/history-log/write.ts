@@ -4,9 +4,9 @@ import { subtract } from '../core/collections.js';
 import { UnreadableFile } from '../core/errors.js';
 import { FRAGMENTS_FOLDER, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshot.js';
-import { hasNulBytes, NOT_UTF8, withLines } from '../core/text.js';
-import { formatLine, linesOf } from '../history/line.js';
-import { allLines, fragmentLines, fragmentPath, readLog, unfoldedLines } from '../history/log.js';
+import { hasNulBytes, NOT_UTF8, plural, withLines } from '../core/text.js';
+import { formatLine, linesOf, parseLine } from '../history/line.js';
+import { allLines, fragmentLines, fragmentPath, readLog, RUN_SUFFIX } from '../history/log.js';
 import { outcomeOf, type Transition } from '../history/transition.js';
 import type { Options } from '../journal/config.js';
 import { FRAGMENTS_GUIDE } from '../render/guides.js';
@@ -15,10 +15,13 @@ import { isOffTrunk } from '../repo/head.js';
 import { ignoreRulesFor } from '../repo/left-behind.js';
 import { appendLines } from '../repo/line-files.js';
 import type { AppendingRepository, LockedRepository } from '../repo/lock.js';
+import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { maskSecrets } from '../secrets/scan.js';
-import { coverageOf } from './coverage.js';
+import { type Coverage, coverageOf } from './coverage.js';
+import { linesToFold } from './folding.js';
 import type { Occurrence } from './occurrences.js';
+import { withoutUnseenMoves } from './unseen-moves.js';
 
 const OWN_IGNORE_FILE = `${HANDOFF_FOLDER}/.gitignore`;
 export const FRAGMENTS_README = `${FRAGMENTS_FOLDER}/README.md`;
@@ -37,16 +40,24 @@ export async function linesFor(
   });
 }
 
+export function noteDoubts(repo: Repository, { inDoubt }: Coverage): void {
+  if (inDoubt.length === 0) return;
+  repo.listener.note(
+    `logged ${plural(inDoubt.length, 'tick')} again: the history has such a line, and this shallow or partial clone cannot see whether an earlier tick went with it`,
+  );
+}
+
 /** Writes lines to a file that no other branch has, and returns the files written. `trunkView` has HISTORY.md without them. */
 export async function writeFragment(
   repo: LockedRepository,
   working: Snapshot,
   trunkView: Snapshot,
   lines: readonly string[],
+  suffix = '',
 ): Promise<Map<string, Buffer>> {
   const { main } = await readLog(trunkView);
   const { fragments } = await readLog(working);
-  const path = fragmentPath(repo.now(), randomBytes(4).toString('hex'));
+  const path = fragmentPath(repo.now(), randomBytes(4).toString('hex'), suffix);
   const files = new Map([[path, withLines(undefined, fragmentLines({ main, fragments }, lines))]]);
   if (!(await working.read(FRAGMENTS_README)))
     files.set(FRAGMENTS_README, Buffer.from(FRAGMENTS_GUIDE));
@@ -85,7 +96,12 @@ async function keepFragmentsVisible(
   if (missing.length > 0) await appendLines(repo, OWN_IGNORE_FILE, existing, missing);
 }
 
-/** Adds lines to HISTORY.md or, off the trunk, to a fragment. */
+function tellsOfRun(line: string): boolean {
+  const tag = parseLine(line)?.tag;
+  return tag === 'spec-verify' || tag === 'spec-loop';
+}
+
+/** Adds new lines to HISTORY.md or, off the trunk, to a fragment. */
 export async function writeLines(
   repo: LockedRepository,
   working: Snapshot,
@@ -94,7 +110,8 @@ export async function writeLines(
 ): Promise<void> {
   if (lines.length === 0) return;
   if (!(await isOffTrunk(repo, options.trunk))) return appendToHistory(repo, working, lines);
-  await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines);
+  const suffix = lines.every(tellsOfRun) ? RUN_SUFFIX : '';
+  await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines, suffix);
 }
 
 /** Gives each occurrence since `before` that has no line one. Returns how many. */
@@ -107,7 +124,9 @@ export async function logOccurrences(
 ): Promise<number> {
   if (occurrences.length === 0) return 0;
   const lines = allLines(await readLog(working));
-  const { unlogged } = await coverageOf(repo, occurrences, { lines, before, after: working });
+  const coverage = await coverageOf(repo, occurrences, { lines, before, after: working });
+  const unlogged = await withoutUnseenMoves(repo, occurrences, coverage.unlogged, lines);
+  noteDoubts(repo, coverage);
   await writeLines(repo, working, await linesFor(unlogged, options, repo.now), options);
   return unlogged.length;
 }
@@ -115,7 +134,7 @@ export async function logOccurrences(
 /** Moves the fragments' lines into HISTORY.md, and returns how many fragments there were. Stopped half way, it can be run again. */
 export async function foldFragments(repo: LockedRepository, working: Snapshot): Promise<number> {
   const log = await readLog(working);
-  await appendToHistory(repo, working, unfoldedLines(log));
+  await appendToHistory(repo, working, await linesToFold(repo, log));
   for (const path of log.fragments.keys()) await replaceFile(repo.root, path, undefined);
   return log.fragments.size;
 }

@@ -3,10 +3,17 @@ import { FRAGMENTS_FOLDER, HISTORY_FILE, isFragment } from '../core/layout.js';
 import { filesUnder, ignoreUnreadable, type Snapshot } from '../core/snapshot.js';
 import { linesOf, parseLine, sortByTime } from './line.js';
 
-const OWN_NAME = /\/\d{8}T\d{9}Z-[0-9a-f]{8}\.md$/;
+const OWN_NAME = /\/\d{8}T\d{9}Z-[0-9a-f]{8}(?:-run)?\.md$/;
 
-export function fragmentPath(date: Date, uniqueHex: string): string {
-  return `${FRAGMENTS_FOLDER}/${date.toISOString().replace(/[-:.]/g, '')}-${uniqueHex}.md`;
+/** Ends the name of a fragment that `log` wrote for one run of a check. Its line is no copy of any other. */
+export const RUN_SUFFIX = '-run';
+
+export function fragmentPath(date: Date, uniqueHex: string, suffix: string): string {
+  return `${FRAGMENTS_FOLDER}/${date.toISOString().replace(/[-:.]/g, '')}-${uniqueHex}${suffix}.md`;
+}
+
+export function isOfRun(path: string): boolean {
+  return path.endsWith(`${RUN_SUFFIX}.md`);
 }
 
 export interface Log {

@@ -48,3 +48,7 @@ export function outcomeOf(transition: Transition): string {
   const place = transition.package ? ` in package "${transition.package}"` : '';
   return describe(transition) + place;
 }
+
+export function changeOf(transition: Transition): string | undefined {
+  return 'change' in transition ? transition.change : undefined;
+}

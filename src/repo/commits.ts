@@ -71,10 +71,11 @@ export async function readCommits(
   options: readonly string[],
   revisions: readonly string[],
   paths: readonly string[],
+  variables: Record<string, string> = {},
 ): Promise<Commit[]> {
   const log = ['log', ...PLAIN_OUTPUT, '--topo-order', '--reverse', FORMAT];
   // A push and a clone ignore replace refs, so they must hide no commit from us either.
-  const env = { GIT_NO_REPLACE_OBJECTS: '1' };
+  const env = { ...variables, GIT_NO_REPLACE_OBJECTS: '1' };
   return parseCommits(
     repo,
     await repo.git([...log, ...options, ...revisions, '--', ...paths], { env }),

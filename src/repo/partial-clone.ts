@@ -19,10 +19,12 @@ export function isPartialClone(repo: Repository): boolean {
   return isPartial;
 }
 
-/** Those of the blobs that this clone lacks. Asking fetches nothing. */
-export async function missingBlobs(repo: Repository, oids: readonly string[]): Promise<string[]> {
+/** Those of the blobs or trees that this clone lacks. Asking fetches nothing. */
+export async function missingObjects(repo: Repository, oids: readonly string[]): Promise<string[]> {
   if (oids.length === 0 || !isPartialClone(repo)) return [];
-  const question = ['rev-list', '--objects', '--missing=allow-any', '--ignore-missing', '--stdin'];
+  const quietly = ['--missing=allow-any', '--ignore-missing'];
+  // The filter leaves out what is inside a tree.
+  const question = ['rev-list', '--objects', '--filter=tree:0', ...quietly, '--stdin'];
   const answer = await repo.git(question, { input: `${oids.join('\n')}\n` });
   const present = new Set(answer.split(/\s+/));
   return [...new Set(oids)].filter((oid) => !present.has(oid));
@@ -52,7 +54,7 @@ async function fetchObjects(repo: Repository, oids: readonly string[]): Promise<
 }
 
 export async function fetchMissing(repo: Repository, oids: readonly string[]): Promise<void> {
-  await fetchObjects(repo, await missingBlobs(repo, oids));
+  await fetchObjects(repo, await missingObjects(repo, oids));
 }
 
 /** Fetches, in one batch, what this clone lacks of one revision's journal. */
