@@ -59,9 +59,9 @@ describe('a revert of what is archived', {
 
   'reopens it where the rebase drops the revert as empty'(sandbox) {
     const repo = withArchivedFix(sandbox, 'repo', { withCode: false });
-    repo.sh(`${REVERT}; git rebase main`);
+    repo.sh(`${REVERT}; echo two >>app.txt; git commit -qam more; git rebase main`);
     repo.cli('sync', '--commit');
-    assert.equal(repo.head('HEAD^'), repo.head('main'));
+    assert.equal(repo.head('HEAD~2'), repo.head('main'));
     assert.deepEqual(blockersOf(repo).sort(), ['bug', 'first']);
   },
 
