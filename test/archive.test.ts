@@ -18,10 +18,10 @@ function withOldChain(sandbox) {
 }
 
 /** The blocker `bug` and the commit `fix` that resolves it. `revert` is a branch from there, and main has archived both. */
-function withArchivedFix(sandbox, name, { withCode = true } = {}) {
+function withArchivedFix(sandbox, name) {
   const repo = sandbox.installed(name);
   repo.record('bug', { details: 'x'.repeat(2000) });
-  if (withCode) repo.write('fix.txt', 'fixed\n');
+  repo.write('fix.txt', 'fixed\n');
   repo.record('fix', { type: 'status', resolves: ['bug'] });
   repo.git('tag', 'fix');
   repo.event('filler', { type: 'status', details: 'y'.repeat(9000) });
@@ -33,6 +33,7 @@ function withArchivedFix(sandbox, name, { withCode = true } = {}) {
 }
 
 const REVERT = 'git switch -q revert; git revert --no-edit fix';
+const OUT_OF_DATE = /a reverted commit had events that are archived.*`git handoff repair`/;
 const blockersOf = (repo) => repo.status().blockers.map(({ ref }) => ref);
 
 describe('a revert of what is archived', {
@@ -48,8 +49,8 @@ describe('a revert of what is archived', {
     };
     for (const [name, script] of Object.entries(meetings)) {
       const repo = withArchivedFix(sandbox, name);
-      repo.run('sh', ['-ec', script]).exits(0, /a revert reopens 1 archived event, now back/);
-      assert.deepEqual(blockersOf(repo).sort(), ['bug', 'first'], name);
+      repo.run('sh', ['-ec', script]).exits(0, OUT_OF_DATE);
+      repo.assertClean();
       repo.cli('sync', '--commit');
       repo.cli('repair');
       repo.assertSettled();
@@ -57,18 +58,40 @@ describe('a revert of what is archived', {
     }
   },
 
-  'reopens it where the rebase drops the revert as empty'(sandbox) {
-    const repo = withArchivedFix(sandbox, 'repo', { withCode: false });
-    repo.sh(`${REVERT}; echo two >>app.txt; git commit -qam more; git rebase main`);
-    repo.cli('sync', '--commit');
-    assert.equal(repo.head('HEAD~2'), repo.head('main'));
+  'of a merge reopens it too'(sandbox) {
+    const repo = sandbox.installed();
+    repo.record('bug');
+    repo.switch('--create', 'topic');
+    repo.write('fix.txt', 'fixed\n');
+    repo.record('fix', { type: 'status', resolves: ['bug'] });
+    repo.sh('git switch -q main; git merge -q --no-ff --no-edit topic; git tag merge');
+    repo.record('later', { type: 'status', ts: '2026-05-01T00:00:00Z' });
+    repo.cli('archive', '--before', '2026-04');
+    repo.commit();
+    // Git stops on an event file that the archiving has emptied.
+    repo.sh('git revert --no-edit -m 1 merge || git commit -a --no-edit');
+    repo.cli('repair');
     assert.deepEqual(blockersOf(repo).sort(), ['bug', 'first']);
+  },
+
+  'is undone by a revert of the revert'(sandbox) {
+    for (const script of [`${REVERT}; git merge --no-edit main`, 'git revert --no-edit fix']) {
+      const repo = withArchivedFix(sandbox, `repo${script.length}`);
+      repo.sh(script);
+      repo.cli('sync', '--commit');
+      repo.git('revert', '--no-edit', ':/This reverts');
+      repo.cli('sync', '--commit');
+      assert.deepEqual(
+        [blockersOf(repo), repo.cli('validate').includes('repeats')],
+        [['first'], false],
+      );
+    }
   },
 
   'is named by a fast-forward, and mended by sync, once'(sandbox) {
     const repo = withArchivedFix(sandbox);
     repo.withoutHooks.sh(`${REVERT}; git merge --no-edit main; git switch -q main`);
-    repo.tryGit('merge', 'revert').exits(0, /reopens 1 archived event; `git handoff repair`/);
+    repo.tryGit('merge', 'revert').exits(0, OUT_OF_DATE);
     repo.assertClean();
     assert.match(repo.cli('sync', '--commit'), /copied in event bug/);
     repo.record('real-fix', { type: 'status', resolves: ['bug'] });
@@ -82,6 +105,8 @@ describe('a revert of what is archived', {
       kept: 'git switch -q revert; git revert -n fix; git checkout HEAD -- .handoff; git commit --no-edit',
       reapplied: `${REVERT}; git revert --no-edit HEAD`,
       picked: `${REVERT}; git cherry-pick fix`,
+      backported: 'git switch -qC revert fix^; git cherry-pick -x fix; git revert --no-edit HEAD',
+      squashed: `${REVERT}; git revert --no-edit HEAD; git switch -qc squash main; git merge --squash revert; git commit --allow-empty --no-edit`,
     };
     for (const [name, script] of Object.entries(ways)) {
       const repo = withArchivedFix(sandbox, name);

@@ -26,7 +26,12 @@ function fetchesDuring(repo, act) {
   return fetches.length - byCommit.length;
 }
 
-const CLONES_WITHOUT_PAST = ['--depth=1', '--filter=blob:none', '--filter=tree:0'];
+const CLONES_WITHOUT_PAST = [
+  '--depth=1',
+  '--filter=blob:none',
+  '--filter=tree:0',
+  '--filter=tree:1',
+];
 
 /** Publishes the repository, and calls `check` with a clone of each kind that lacks its past. */
 function inEachClone(sandbox, repo, check) {
@@ -61,6 +66,14 @@ describe('a clone that lacks its past', {
       assert.match(commitOffline(clone, flag), /logged 1 tick again: .* cannot see/, flag);
       const expected = [1, 2, 1].map((number) => done('c', number));
       assert.deepEqual(clone.outcomes().slice(1), expected, flag);
+    });
+  },
+
+  'logs each of several ticks, and that of a change which is proposed again'(sandbox) {
+    const drop = (repo) => repo.remove('openspec');
+    inEachClone(sandbox, commitEach(sandbox.installed(), propose, tick, drop), (clone, flag) => {
+      commitEach(clone, propose, tick, untick, tick);
+      assert.equal(clone.outcomes().filter((line) => line === done('c', 1)).length, 3, flag);
     });
   },
 
@@ -104,7 +117,7 @@ describe('a clone that lacks its past', {
     repo.withoutHooks.commit();
     sandbox.publish(repo);
     const clone = sandbox.clone('clone', { flags: ['--depth=2'] });
-    clone.tryCli('sync').exits(0, /change "d" is not logged: it may be "c" renamed/);
+    clone.tryCli('sync').exits(0, /change "d" is not logged: it may be "c" moved/);
     const expected = [created('c'), done('c', 1), 'change "e" created (0 req, 1 tasks)'];
     assert.deepEqual(clone.outcomes(), expected);
   },

@@ -79,6 +79,8 @@ export const STATE_FILES = {
   mistaken: 'handoff-hooks-mistaken',
   /** When post-commit last made sure that lefthook's hook files call us. */
   lefthook: 'handoff-hooks-lefthook',
+  /** In a clone without old trees: the commits beyond which a hook does not look. */
+  cutOff: 'handoff-hooks-cut-off',
   /** The unknown references that have been warned of. */
   warned: 'handoff-hooks-warned',
   /** In the git directory that all worktrees share: event files that were copied to another branch. */

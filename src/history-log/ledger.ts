@@ -8,6 +8,7 @@ import { type Statement, statementsOf } from '../history/statements.js';
 import { changeOf, type Transition } from '../history/transition.js';
 import type { LineIndex } from './line-index.js';
 import type { Occurrence } from './occurrences.js';
+import type { Horizon } from './out-of-sight.js';
 import type { Past, Proposal } from './past.js';
 import type { Subjects } from './subjects.js';
 
@@ -48,19 +49,20 @@ function pairOff(
   return { needs: unpaired, statements: [...left] };
 }
 
-/** The statements that are left for `need` once each earlier transition has taken its own. */
+/** The statement that is left for `need` once each earlier transition has taken its own. */
 function leftAfter(
   earlier: readonly Transition[],
   statements: readonly Statement[],
   need: Need,
-): Statement[] {
+): Statement | undefined {
   const earlierNeeds = earlier.map(needOf);
   acceptOwnWords(earlierNeeds, statements);
   const left = pairOff(earlierNeeds, statements, 'exact');
   // A task that a squash or a rebase has renumbered spent the line with its old label.
   const doubtful = left.statements.filter((each) => isAboutTask(each) && !isInOurWords(each, need));
   const unspent = new Set(pairOff(left.needs, doubtful, 'loose').statements);
-  return left.statements.filter((each) => unspent.has(each) || !doubtful.includes(each));
+  const free = left.statements.filter((each) => unspent.has(each) || !doubtful.includes(each));
+  return new StatementPool(free).take(need);
 }
 
 /**
@@ -70,6 +72,13 @@ function leftAfter(
 function upToLastArchiving(earlier: readonly Transition[]): Transition[] {
   const last = earlier.findLastIndex(({ tag }) => tag === 'openspec-archive-change');
   return earlier.slice(0, last + 1);
+}
+
+/** Of equal lines, the first are the old ones. */
+function newerThan({ oldLines }: Horizon, statements: readonly Statement[]): Statement[] {
+  const oldCopies = countBy(oldLines, String);
+  const byLine = groupBy(statements, ({ line }) => line);
+  return [...byLine].flatMap(([line, equal]) => equal.slice(oldCopies.get(line) ?? 0));
 }
 
 export class Ledger {
@@ -155,33 +164,37 @@ export class Ledger {
     const mayBeShared = transition.tag !== 'handoff-save' && fitting.some(namesNoPackage);
     const otherPackages = mayBeShared ? await this.subjects.packages() : [];
     const packages = [...new Set([transition.package, ...otherPackages])];
-    const walked = await this.past.transitionsBefore(occurrence, packages);
-    const earlier = walked.filter((each) => changeOf(each) === change);
-    const left = leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, named, need);
-    const first = new StatementPool(left).take(need);
-    if (!first) return undefined;
-    const spent = await this.spentOutOfSight(occurrence, need, named);
-    if (spent.has(first)) this.inDoubt.add(transition);
-    return new StatementPool(left.filter((statement) => !spent.has(statement))).take(need);
+    const replay = async (
+      statements: Statement[],
+      horizon?: Horizon,
+    ): Promise<Statement | undefined> => {
+      const walked = await this.past.transitionsBefore(occurrence, packages, horizon);
+      const earlier = walked.filter((each) => changeOf(each) === change);
+      return leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, statements, need);
+    };
+    const found = await replay(named);
+    const horizon = found && (await this.horizonHidingTick(occurrence, need, named));
+    if (!horizon) return found;
+    const foundInSight = await replay(newerThan(horizon, named), horizon);
+    if (!foundInSight) this.inDoubt.add(transition);
+    return foundInSight;
   }
 
   /**
-   * Where a clone cannot see if an old line has had its tick, the words decide: hooks write no line
-   * ahead of its tick, so one in their very words has had one.
+   * Where a clone cannot see if an old line has had its tick, the words decide: hooks write no line ahead of its tick,
+   * so one in their very words has had one. A tick that is committed is left to a whole clone's `sync`.
    */
-  private async spentOutOfSight(
+  private async horizonHidingTick(
     occurrence: Occurrence,
     need: Need,
     named: readonly Statement[],
-  ): Promise<Set<Statement>> {
-    const { tag, implied } = occurrence.transition;
+  ): Promise<Horizon | undefined> {
+    const { transition, commit } = occurrence;
+    const isNewTick = transition.tag === 'openspec-apply-change' && !transition.implied && !commit;
     const inOurWords = named.filter((statement) => isInOurWords(statement, need));
-    if (tag !== 'openspec-apply-change' || implied || inOurWords.length === 0) return new Set();
-    const oldCopies = countBy(await this.past.linesOutOfSight(occurrence), String);
-    const byLine = groupBy(inOurWords, ({ line }) => line);
-    return new Set(
-      [...byLine].flatMap(([line, equal]) => equal.slice(0, oldCopies.get(line) ?? 0)),
-    );
+    if (!isNewTick || inOurWords.length === 0) return undefined;
+    const horizon = await this.past.horizonOf(occurrence);
+    return inOurWords.some(({ line }) => horizon?.oldLines.includes(line)) ? horizon : undefined;
   }
 
   /** After `E02 approved → done` and `E02 done → approved`, the first line is history: a new step to done needs its own. */
@@ -213,7 +226,7 @@ export class Ledger {
     if (!recent.some(namesNoChange)) return undefined;
     const since = await this.occurrencesSince(proposal, occurrence);
     const earlier = since.map(({ transition }) => transition);
-    return new StatementPool(leftAfter(earlier, recent, need)).take(need);
+    return leftAfter(earlier, recent, need);
   }
 
   /** Only a task's line that names a change which is gone can be about one that has been renamed. */

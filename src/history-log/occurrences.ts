@@ -116,7 +116,7 @@ export async function occurrencesIn(
   repo: Repository,
   revisions: readonly string[],
 ): Promise<Occurrence[]> {
-  const cutOff = await cutOffCommits(repo, revisions);
+  const cutOff = await cutOffCommits(repo);
   const all = await apparentOccurrencesIn(repo, revisions, ALL_SOURCES);
   return all.filter(({ commit }) => !cutOff.has(commit?.oid ?? ''));
 }

@@ -3,43 +3,47 @@ import { subtract } from '../core/collections.js';
 import { FRAGMENTS_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import { linesAddedBetween } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
-import { blobsOf, type Commit, shallowCommits } from '../repo/commits.js';
+import { blobsOf, type Commit } from '../repo/commits.js';
 import { cutOffCommits, readCommitsInSight } from '../repo/cut-off.js';
-import { isPartialClone, missingObjects } from '../repo/partial-clone.js';
+import { isPartialClone, missingBlobs } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { changeSnapshots, pastSnapshot } from '../repo/tree.js';
 import { EACH_EDIT } from './occurrences.js';
 
-/** The commits that touch `paths`, by whether this clone can tell what they did there. */
-async function splitBySight(
-  repo: Repository,
-  revisions: readonly string[],
-  paths: readonly string[],
-): Promise<Record<'seen' | 'unseen', Commit[]>> {
-  const commits = await readCommitsInSight(repo, EACH_EDIT, revisions, paths);
-  const cutOff = await cutOffCommits(repo, revisions);
-  // Anything but a hook fetches what it lacks.
-  const missing = new Set(
-    await missingObjects(repo, repo.isInHook ? commits.flatMap(blobsOf) : []),
-  );
-  const isSeen = (commit: Commit): boolean =>
-    !cutOff.has(commit.oid) && !blobsOf(commit).some((oid) => missing.has(oid));
-  return { seen: commits.filter(isSeen), unseen: commits.filter((commit) => !isSeen(commit)) };
+/** How far back a clone can follow some files. */
+export interface Horizon {
+  /** The `git log` arguments for the commits since the last edit that it cannot see. */
+  inSight: string[];
+  /** The history's lines that may be older than those commits. */
+  oldLines: string[];
 }
 
-/** The lines of the commit `tip` that may be older than an edit of `paths` which this clone cannot see. */
-export async function linesOutOfSight(
+/** Those of the commits of which a file is missing, before or after. Anything but a hook would fetch it. */
+async function lackingFiles(repo: Repository, commits: readonly Commit[]): Promise<Set<Commit>> {
+  const missing = new Set(await missingBlobs(repo, repo.isInHook ? commits.flatMap(blobsOf) : []));
+  return new Set(commits.filter((commit) => blobsOf(commit).some((oid) => missing.has(oid))));
+}
+
+/** Undefined if the clone sees all that happened to `paths` up to the commit `tip`. */
+export async function horizonOf(
   repo: Repository,
   tip: string,
   paths: readonly string[],
-): Promise<string[]> {
-  if (shallowCommits(repo).size === 0 && !isPartialClone(repo)) return [];
-  const { unseen } = await splitBySight(repo, [tip], paths);
-  if (unseen.length === 0) return [];
-  const since = [tip, ...unseen.map(({ oid }) => `^${oid}`)];
-  const { seen } = await splitBySight(repo, since, [HISTORY_FILE, FRAGMENTS_FOLDER]);
-  const newer: string[][] = [];
-  for (const { files } of seen)
-    newer.push(await linesAddedBetween(...changeSnapshots(repo, files)));
-  return subtract(allLines(await readLog(pastSnapshot(repo, tip))), newer.flat());
+): Promise<Horizon | undefined> {
+  const edits = isPartialClone(repo) ? await readCommitsInSight(repo, EACH_EDIT, [tip], paths) : [];
+  const unreadable = [...(await lackingFiles(repo, edits))].map(({ oid }) => oid);
+  const unseen = [...(await cutOffCommits(repo)), ...unreadable];
+  if (unseen.length === 0) return undefined;
+
+  const inSight = [tip, ...unseen.map((commit) => `^${commit}`)];
+  const logging = await readCommitsInSight(repo, EACH_EDIT, inSight, [
+    HISTORY_FILE,
+    FRAGMENTS_FOLDER,
+  ]);
+  const lacking = await lackingFiles(repo, logging);
+  const newLines: string[][] = [];
+  for (const { files } of logging.filter((commit) => !lacking.has(commit)))
+    newLines.push(await linesAddedBetween(...changeSnapshots(repo, files)));
+  const lines = allLines(await readLog(pastSnapshot(repo, tip)));
+  return { inSight, oldLines: subtract(lines, newLines.flat()) };
 }

@@ -12,7 +12,7 @@ import { readCommitsInSight } from '../repo/cut-off.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
 import { apparentOccurrencesIn, type Occurrence, SNAPSHOT_FILES } from './occurrences.js';
-import { linesOutOfSight } from './out-of-sight.js';
+import { type Horizon, horizonOf } from './out-of-sight.js';
 
 /** Where a change began. */
 export interface Proposal {
@@ -52,7 +52,7 @@ export class Past {
   private readonly linesByCommit = new Map<string, Promise<string[]>>();
   private readonly proposals = new Map<string, Proposal>();
   private readonly trees: TreeMemo = new Map();
-  private readonly outOfSight = new Map<string, Promise<string[]>>();
+  private readonly horizons = new Map<string, Promise<Horizon | undefined>>();
 
   constructor(private readonly repo: Repository) {}
 
@@ -60,10 +60,13 @@ export class Past {
   async transitionsBefore(
     { transition, parent }: Occurrence,
     packages: readonly string[],
+    horizon?: Horizon,
   ): Promise<Transition[]> {
     if (!parent) return [];
     const paths = packages.flatMap((folder) => sourcesOf(transition, folder));
-    return (await this.walk([parent], paths)).map((earlier) => earlier.transition);
+    return (await this.walk(horizon?.inSight ?? [parent], paths)).map(
+      (earlier) => earlier.transition,
+    );
   }
 
   /** What happened in all changes, from a proposal up to the commit `tip`. */
@@ -107,12 +110,12 @@ export class Past {
     return allLines(await readLog(this.snapshotOf(base)));
   }
 
-  /** The lines that may have come with an edit of the occurrence's change which this clone cannot see. */
-  async linesOutOfSight({ transition, parent }: Occurrence): Promise<string[]> {
-    if (!parent) return [];
+  /** How far back this clone can follow the occurrence's change. */
+  async horizonOf({ transition, parent }: Occurrence): Promise<Horizon | undefined> {
+    if (!parent) return undefined;
     const paths = sourcesOf(transition, transition.package);
-    return memoize(this.outOfSight, JSON.stringify([parent, paths]), () =>
-      linesOutOfSight(this.repo, parent, paths),
+    return memoize(this.horizons, JSON.stringify([parent, paths]), () =>
+      horizonOf(this.repo, parent, paths),
     );
   }
 

@@ -35,7 +35,7 @@ export async function lastStepIn(
   folder: string,
 ): Promise<Step | 'out of sight' | undefined> {
   const memo: TreeMemo = new Map();
-  const cutOff = await cutOffCommits(repo, [tip]);
+  const cutOff = await cutOffCommits(repo);
   let commit = tip;
   for (let count = 0; count < MOST_COMMITS_APART; count++) {
     if (cutOff.has(commit)) return 'out of sight';

@@ -125,7 +125,7 @@ export async function logOccurrences(
   if (occurrences.length === 0) return 0;
   const lines = allLines(await readLog(working));
   const coverage = await coverageOf(repo, occurrences, { lines, before, after: working });
-  const unlogged = await withoutUnseenMoves(repo, occurrences, coverage.unlogged, lines);
+  const unlogged = await withoutUnseenMoves(repo, occurrences, coverage.unlogged);
   noteDoubts(repo, coverage);
   await writeLines(repo, working, await linesFor(unlogged, options, repo.now), options);
   return unlogged.length;

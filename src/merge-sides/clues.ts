@@ -2,7 +2,7 @@
 // Each operation leaves its own clue; they are tried from the cheapest and surest to a search of the history.
 import { HANDOFF_FILE } from '../core/layout.js';
 import { commitsWithContent } from '../repo/commits.js';
-import { autostashes, mergedCommits } from '../repo/head.js';
+import { autostashes } from '../repo/head.js';
 import { commitOf, listRefs, listStashes } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import type { DriverCall } from './driver-call.js';
@@ -33,8 +33,10 @@ function fromAutostash({ repo, matcher }: Search): Promise<Matches> {
   return tryEach(repo, autostashes(repo), (stash) => matcher.asStash(stash));
 }
 
+/** A merge names each of the other commits in a variable. */
 function fromMergeVariables({ repo, matcher }: Search): Promise<Matches> {
-  return tryEach(repo, mergedCommits(repo), (theirs) => matcher.asMerge('HEAD', theirs));
+  const heads = Object.keys(repo.env).map((name) => /^GITHEAD_([0-9a-f]+)$/i.exec(name)?.[1]);
+  return tryEach(repo, heads, (theirs) => matcher.asMerge('HEAD', theirs));
 }
 
 /** The step under way is the last one done: `pick <commit>`, `fixup -C <commit>` or `merge -C <commit> <label>`. */

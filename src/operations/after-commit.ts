@@ -9,7 +9,7 @@ import { settlePendingLines } from '../commit/settle-pending.js';
 import { FRAGMENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import { hasHandoffFolder } from '../core/snapshot.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
-import { lookAfterReopened } from '../repair/reverted-closers.js';
+import { nameReverted } from '../repair/reverted-closers.js';
 import { resetToLastCommit } from '../repo/git-index.js';
 import { commitBeforeLast, forkPoint, isOffTrunk, isRebasing } from '../repo/head.js';
 import { commitOf } from '../repo/refs.js';
@@ -53,11 +53,7 @@ export async function afterCommit(
   const { trunk, allowSecrets } = journal.options;
   repo.listener.warn(await newSecretsIn(await editsOf(repo, [before], committed), allowSecrets));
   await regenerateIfStale(repo, committed, journal);
-  await lookAfterReopened(
-    repo,
-    { tips: ['HEAD'], since: startOfPicks ?? parent },
-    { mayWrite: true },
-  );
+  await nameReverted(repo, startOfPicks ?? parent, committed);
   if (trunk && (await isOffTrunk(repo, trunk))) {
     repo.listener.warn(await trunkFindings(repo, trunk, await forkPoint(repo, trunk), 'HEAD'));
     // What a merge brings in unlogged is for the trunk's sync to log.

@@ -7,27 +7,15 @@ import {
 } from '../commit/catch-up.js';
 import { lookAfterDropped } from '../commit/dropped-records.js';
 import { retractMistakenLines } from '../commit/mistaken-lines.js';
-import { ARCHIVE_FOLDER } from '../core/layout.js';
-import { mayDiffer, type SnapshotPair } from '../core/snapshot.js';
 import { occurrencesBetween, occurrencesIn } from '../history-log/occurrences.js';
 import { nameReopened } from '../repair/archived-closers.js';
-import { lookAfterReopened, type RevertSearch } from '../repair/reverted-closers.js';
+import { nameReverted } from '../repair/reverted-closers.js';
 import { indexSnapshot } from '../repo/git-index.js';
-import { isOffTrunk, mergedCommits, rebaseState } from '../repo/head.js';
+import { isOffTrunk, rebaseState } from '../repo/head.js';
 import { isPartialClone } from '../repo/partial-clone.js';
 import { requireRevision } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
 import { type TreeMemo, treeSnapshot } from '../repo/tree.js';
-
-/** The reverts that `start` had matter only if the archive has changed since. */
-async function revertsToLookAt(
-  start: string,
-  newTips: readonly string[],
-  { before, after }: SnapshotPair,
-): Promise<RevertSearch> {
-  const hasNewArchive = await mayDiffer(before, after, ARCHIVE_FOLDER);
-  return { tips: [start, ...newTips], since: hasNewArchive ? undefined : start };
-}
 
 /** The work of post-merge. A squash makes no commit, so its result is the index. */
 export async function afterMerge(
@@ -38,19 +26,15 @@ export async function afterMerge(
     requireRevision(repo, 'HEAD'),
     requireRevision(repo, isSquash ? 'HEAD' : 'ORIG_HEAD'),
   ]);
-  // Only a fast-forward ends on one of the merged commits.
-  const isFastForward = !isSquash && mergedCommits(repo).includes(head);
+  // Git names each merged commit in a variable, and only a fast-forward ends on one of them.
+  const isFastForward = !isSquash && `GITHEAD_${head}` in repo.env;
   const memo: TreeMemo = new Map();
   const before = treeSnapshot(repo, start, memo);
   const merged = isSquash ? await indexSnapshot(repo) : treeSnapshot(repo, head, memo);
   const journal = await readAndWarn(repo, merged);
   await reportIncoming(repo, start, { before, after: merged }, journal);
   await nameReopened(repo, merged, journal);
-  const reverts = await revertsToLookAt(start, [head, ...mergedCommits(repo)], {
-    before,
-    after: merged,
-  });
-  await lookAfterReopened(repo, reverts, { mayWrite: !isFastForward });
+  await nameReverted(repo, start, merged);
 
   const { trunk } = journal.options;
   if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return;
@@ -73,11 +57,9 @@ export async function afterRebase(repo: Repository, start: string): Promise<void
   const journal = await readAndWarn(repo, after);
   await reportIncoming(repo, start, { before, after }, journal);
   await nameReopened(repo, after, journal);
+  await nameReverted(repo, start, after);
   await regenerateIfStale(repo, after, journal);
   await lookAfterDropped(repo, start, { before, after });
-  // Git drops a revert that has nothing left to remove, so only `start` may have it.
-  const reverts = await revertsToLookAt(start, ['HEAD'], { before, after });
-  await lookAfterReopened(repo, reverts, { mayWrite: true });
 
   // `rebase --continue` commits what was staged at a stop, and runs no pre-commit.
   const [onto] = rebaseState(repo, 'onto');

@@ -7,7 +7,7 @@ import { refreshIfPossible } from '../handoff-file/write.js';
 import { faultsOf } from '../journal/journal.js';
 import { mendBatches } from '../repair/mend-batches.js';
 import { copyInMissingTargets } from '../repair/missing-targets.js';
-import { bringBackReopened } from '../repair/reverted-closers.js';
+import { followReverts } from '../repair/reverted-closers.js';
 import { resolveHandoff, resolveRecordFiles } from '../repair/stopped-merge.js';
 import { unmergedFiles } from '../repo/git-index.js';
 import { type LockedRepository, withWriteLock } from '../repo/lock.js';
@@ -50,7 +50,7 @@ async function mendJournal(
     ...(archived > 0 ? [`finished archiving ${plural(archived, 'event')}`] : []),
     ...(await mendBatches(repo, new Set(undecided))),
     ...(await copyInMissingTargets(repo)),
-    ...(await bringBackReopened(repo)),
+    ...(await followReverts(repo)),
     ...(await copyInClosers(repo)),
   ];
 }

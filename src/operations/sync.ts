@@ -14,7 +14,7 @@ import {
   refuseInvalid,
 } from '../journal/journal.js';
 import { copyInClosers } from '../repair/archived-closers.js';
-import { bringBackReopened } from '../repair/reverted-closers.js';
+import { followReverts } from '../repair/reverted-closers.js';
 import { commitThatChanged } from '../repo/commits.js';
 import {
   commitPaths,
@@ -111,7 +111,7 @@ async function syncGeneratedFiles(
 ): Promise<string[]> {
   const working = await workingSnapshot(repo);
   if (journal.exists) refuseHandWritten(await working.read(HANDOFF_FILE));
-  const done = [...(await copyInClosers(repo, journal)), ...(await bringBackReopened(repo))];
+  const done = [...(await copyInClosers(repo, journal)), ...(await followReverts(repo))];
   if (await refreshIfPossible(repo, done.length === 0 ? journal : undefined))
     done.push(`rendered ${HANDOFF_FILE}`);
   const folded = await foldFragments(repo, working);

@@ -2,7 +2,7 @@
 // meanwhile, its merge brings them back without whatever closed them, and they read as open.
 import { ARCHIVE_FOLDER } from '../core/layout.js';
 import { itemsByName, type Snapshot } from '../core/snapshot.js';
-import { targetOf } from '../journal/entry.js';
+import { type Entry, targetOf } from '../journal/entry.js';
 import type { CondensedJournal } from '../journal/journal.js';
 import { LISTS, reduceState } from '../journal/state.js';
 import { copiesFromArchive, type Copy, writeCopies } from '../recording/copy-in.js';
@@ -13,6 +13,10 @@ import { readCondensedJournal } from '../store/read-journal.js';
 
 /** Begins the name of a file whose events are open on purpose: see reverted-closers.ts. */
 export const REOPENED_PREFIX = 'reopened-';
+
+export function isReopened({ path }: Entry): boolean {
+  return path.includes(`/${REOPENED_PREFIX}`);
+}
 
 export async function hasArchive(snapshot: Snapshot): Promise<boolean> {
   const months = [...(await itemsByName(snapshot, ARCHIVE_FOLDER)).values()];
@@ -28,9 +32,7 @@ async function closersInArchive(
   const state = reduceState(journal.keptEntries);
   const shown = [...LISTS.flatMap((list) => state[list]), ...state.contexts];
   const open = new Set(shown.map(({ ref }) => targetOf(ref)));
-  for (const { id, path } of journal.keptEntries) {
-    if (path.includes(`/${REOPENED_PREFIX}`)) open.delete(id);
-  }
+  for (const { id } of journal.keptEntries.filter(isReopened)) open.delete(id);
   return copiesFromArchive(repo, snapshot, open);
 }
 

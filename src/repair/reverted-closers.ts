@@ -1,79 +1,55 @@
-// To revert a fix is to reopen its blocker. But if both were archived, earlier or on another branch, the revert
-// finds no line to remove, and the blocker stays closed. So it is brought back from the archive, without what closed it.
+// To revert a fix is to reopen its blocker. Where both are archived, git cannot do that, so the blocker
+// is copied back without what closed it. That follows it once the fix is applied again.
+import { revertedInArchive } from '../archive/reverted-events.js';
 import { groupBy } from '../core/collections.js';
 import { hashOf } from '../core/hash.js';
-import { ARCHIVE_FOLDER, EVENTS_FOLDER, isEventFile } from '../core/layout.js';
-import { readIfReadable, type Snapshot } from '../core/snapshot.js';
-import { plural } from '../core/text.js';
+import { ARCHIVE_FOLDER, EVENTS_FOLDER } from '../core/layout.js';
+import { mayDiffer, type Snapshot } from '../core/snapshot.js';
 import { withChains } from '../journal/chains.js';
 import { type Entry, oldestFirst, targetOf } from '../journal/entry.js';
-import { parseBatch } from '../journal/parse.js';
 import { applyReferences } from '../journal/references.js';
 import { LISTS, reduceState, refsOf } from '../journal/state.js';
 import { monthOf } from '../journal/timestamp.js';
-import { type Copy, writeCopies } from '../recording/copy-in.js';
-import { blobsOf, readCommits } from '../repo/commits.js';
-import { type LockedRepository, withWriteLock } from '../repo/lock.js';
-import { fetchMissing, isPartialClone } from '../repo/partial-clone.js';
+import { copiesFromArchive, type Copy, writeCopies } from '../recording/copy-in.js';
+import type { LockedRepository } from '../repo/lock.js';
+import { isPartialClone } from '../repo/partial-clone.js';
 import { commitOf } from '../repo/refs.js';
 import type { Repository } from '../repo/repository.js';
-import { type Revert, standingReverts } from '../repo/reverts.js';
-import { changeSnapshots, pastSnapshot } from '../repo/tree.js';
+import { hasRevert } from '../repo/reverts.js';
+import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { entriesUnder, entriesWithIds } from '../store/lookup.js';
 import { storedLines } from '../store/stored-lines.js';
-import { hasArchive, REOPENED_PREFIX } from './archived-closers.js';
-
-async function idsIn(snapshot: Snapshot, paths: readonly string[]): Promise<Set<string>> {
-  const ids = new Set<string>();
-  for (const path of paths) {
-    const bytes = await readIfReadable(snapshot, path);
-    for (const { id } of bytes ? parseBatch(path, bytes).entries : []) ids.add(id);
-  }
-  return ids;
-}
-
-/** The archived events that a revert meant to remove. Not those that it kept on purpose, or that came back after it. */
-async function revertedInArchive(
-  repo: Repository,
-  working: Snapshot,
-  { oid, target }: Revert,
-  tips: readonly string[],
-): Promise<string[]> {
-  const paths = target.files.map(({ path }) => path).filter(isEventFile);
-  const [before, after] = changeSnapshots(repo, target.files);
-  const added = await idsIn(after, paths);
-  for (const id of await idsIn(before, paths)) added.delete(id);
-  const archived = await entriesWithIds(repo, working, ARCHIVE_FOLDER, added);
-  if (archived.length === 0) return [];
-
-  const later = await readCommits(repo, ['--ancestry-path'], [...tips, `^${oid}`], paths);
-  const reverted = new Set(archived.map(({ id }) => id));
-  for (const commit of [oid, ...later.map((each) => each.oid)]) {
-    for (const id of await idsIn(pastSnapshot(repo, commit), paths)) reverted.delete(id);
-  }
-  return [...reverted];
-}
+import { hasArchive, isReopened, REOPENED_PREFIX } from './archived-closers.js';
 
 function shownRefs(entries: readonly Entry[]): string[] {
   const state = reduceState(applyReferences(entries).entries);
   return LISTS.flatMap((list) => state[list]).flatMap(refsOf);
 }
 
-/** The archived events that would show but for the `reverted` ones, and those that must go with them. */
-function reopenedWithout(archived: readonly Entry[], reverted: ReadonlySet<string>): Entry[] {
+/** The ids of the archived events that would show but for the `reverted` ones, and of those that must go with them. */
+function reopenedWithout(archived: readonly Entry[], reverted: ReadonlySet<string>): Set<string> {
   const standing = archived.filter(({ id }) => !reverted.has(id));
   const shownAnyway = new Set(shownRefs(archived));
   const reopened = shownRefs(standing).filter((ref) => !shownAnyway.has(ref));
   const chain = withChains(applyReferences(standing).entries, reopened.map(targetOf));
-  return standing.filter(({ id }) => chain.has(id));
+  for (const id of reverted) chain.delete(id);
+  return chain;
 }
 
-/** Each file is named by its content, so that two clones which both bring it back have no conflict. */
-async function copiesOf(working: Snapshot, entries: readonly Entry[]): Promise<Copy[]> {
+/** Each file is named by its content, so that two clones which both commit it have no conflict. */
+async function copiesToReopen(
+  repo: Repository,
+  working: Snapshot,
+  archived: readonly Entry[],
+  reverted: ReadonlySet<string>,
+): Promise<Copy[]> {
+  const ids = reopenedWithout(archived, reverted);
+  for (const { id } of await entriesWithIds(repo, working, EVENTS_FOLDER, ids)) ids.delete(id);
+  const distinct = new Map(archived.filter(({ id }) => ids.has(id)).map((each) => [each.id, each]));
+  const entries = [...distinct.values()].sort(oldestFirst);
   const lines = await storedLines(working, entries);
-  const byMonth = groupBy(entries.toSorted(oldestFirst), ({ time }) => monthOf(time));
-  return [...byMonth].map(([month, inMonth]) => {
+  return [...groupBy(entries, ({ time }) => monthOf(time))].map(([month, inMonth]) => {
     const events = inMonth.map((entry) => ({ entry, text: lines.get(entry) ?? '' }));
     const name = REOPENED_PREFIX + hashOf(events.map(({ text }) => text).join('\n'), 12);
     const path = `${EVENTS_FOLDER}/${month}/${name}.jsonl`;
@@ -81,62 +57,52 @@ async function copiesOf(working: Snapshot, entries: readonly Entry[]): Promise<C
   });
 }
 
-/** Where to look for reverts: in the history of `tips`, and with `since`, only in what that commit lacks. */
-export interface RevertSearch {
-  tips: readonly string[];
-  since?: string | undefined;
-}
-
-async function findReopened(
+async function copiesToCloseAgain(
   repo: Repository,
   working: Snapshot,
-  { tips, since }: RevertSearch,
+  reapplied: readonly Entry[],
 ): Promise<Copy[]> {
-  if (!(await hasArchive(working))) return [];
-  const reverts = await standingReverts(repo, since ? [...tips, `^${since}`] : tips, EVENTS_FOLDER);
-  await fetchMissing(
-    repo,
-    reverts.flatMap(({ target }) => blobsOf(target)),
-  );
-  const reverted = new Set<string>();
-  for (const revert of reverts) {
-    for (const id of await revertedInArchive(repo, working, revert, tips)) reverted.add(id);
-  }
-  if (reverted.size === 0) return [];
+  const targets = new Set(reapplied.flatMap(({ refs = [] }) => refs.map(targetOf)));
+  const reopened = (await entriesWithIds(repo, working, EVENTS_FOLDER, targets)).filter(isReopened);
+  return copiesFromArchive(repo, working, new Set(reopened.map(({ id }) => id)));
+}
 
-  const reopened = reopenedWithout(await entriesUnder(repo, working, ARCHIVE_FOLDER), reverted);
-  const lacking = new Map(reopened.map((entry) => [entry.id, entry]));
-  for (const { id } of await entriesWithIds(repo, working, EVENTS_FOLDER, new Set(lacking.keys())))
-    lacking.delete(id);
-  return copiesOf(working, [...lacking.values()]);
+/** A partial clone would have to fetch the reverted commits' files, and so leaves this to a whole one. */
+async function mayLookAtReverts(repo: Repository, working: Snapshot): Promise<boolean> {
+  if (!repo.inGit || !(await hasArchive(working)) || isPartialClone(repo)) return false;
+  return (await commitOf(repo, 'HEAD')) !== undefined;
+}
+
+async function copiesAfterReverts(repo: Repository, working: Snapshot): Promise<Copy[]> {
+  const { reverted, reapplied } = await revertedInArchive(repo, working);
+  if (reverted.size + reapplied.size === 0) return [];
+  const archived = await entriesUnder(repo, working, ARCHIVE_FOLDER);
+  const closers = archived.filter(({ id }) => reapplied.has(id) && !reverted.has(id));
+  return [
+    ...(await copiesToReopen(repo, working, archived, reverted)),
+    ...(await copiesToCloseAgain(repo, working, closers)),
+  ];
 }
 
 /** Says what it did. */
-export async function bringBackReopened(
-  repo: LockedRepository,
-  search: RevertSearch = { tips: ['HEAD'] },
-): Promise<string[]> {
-  if (!repo.inGit || !(await commitOf(repo, 'HEAD'))) return [];
+export async function followReverts(repo: LockedRepository): Promise<string[]> {
   const working = await workingSnapshot(repo);
-  const copies = await findReopened(repo, working, search);
+  if (!(await mayLookAtReverts(repo, working))) return [];
+  const copies = await copiesAfterReverts(repo, working);
   return copies.length > 0 ? writeCopies(repo, working, copies) : [];
 }
 
-/** For the hooks. A partial clone lacks the reverted commits' files, which a hook does not fetch. */
-export async function lookAfterReopened(
+/** For the hooks, which write no event. `after` is what the commit `start` has become. */
+export async function nameReverted(
   repo: Repository,
-  search: RevertSearch,
-  { mayWrite }: { mayWrite: boolean },
+  start: string | undefined,
+  after: Snapshot,
 ): Promise<void> {
-  if (isPartialClone(repo)) return;
-  const copies = await findReopened(repo, await workingSnapshot(repo), search);
-  if (copies.length === 0) return;
-  const count = copies.flatMap(({ events }) => events).length;
-  const news = `a revert reopens ${plural(count, 'archived event')}`;
-  if (!mayWrite || repo.isReadOnly)
-    return repo.listener.note(`${news}; \`git handoff repair\` brings that back`);
-  await withWriteLock(repo, (locked) => bringBackReopened(locked, search));
+  if (!start || !(await mayLookAtReverts(repo, after))) return;
+  const hasNewArchive = await mayDiffer(treeSnapshot(repo, start), after, ARCHIVE_FOLDER);
+  if (!hasNewArchive && !(await hasRevert(repo, ['HEAD', `^${start}`]))) return;
+  if ((await copiesAfterReverts(repo, await workingSnapshot(repo))).length === 0) return;
   repo.listener.note(
-    `${news}, now back in the working tree; commit that with \`git handoff sync --commit\``,
+    'a reverted commit had events that are archived, so what is open is out of date; `git handoff repair` mends that',
   );
 }

@@ -1,44 +1,40 @@
 // Where a clone's past ends. A commit there only seems to add all its files.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { STATE_FILES } from '../core/hook-table.js';
 import { type Commit, readCommits, shallowCommits } from './commits.js';
+import { writeAtomically } from './files.js';
 import { recordsOf } from './git.js';
-import { isPartialClone, missingObjects } from './partial-clone.js';
+import { mayLackTrees } from './partial-clone.js';
+import { WALK_REFLOG } from './refs.js';
 import type { Repository } from './repository.js';
 
-/** A clone that lacks old trees has those of its newest commits at most. */
-const COMMITS_LOOKED_AT = 1000;
+const REFLOG_ENTRIES = 1000;
 
-/** The commits whose parent's tree a hook may not read, because git would fetch it, and then each older one. */
-async function commitsAfterMissingTrees(
-  repo: Repository,
-  revisions: readonly string[],
-): Promise<string[]> {
-  if (!repo.isInHook || !isPartialClone(repo)) return [];
-  const listing = ['rev-list', `--max-count=${COMMITS_LOOKED_AT}`, '--boundary'];
-  const format = ['--no-commit-header', '--format=%H %T %P'];
-  const output = await repo.git([...listing, ...format, ...revisions, '--']);
-  const commits = recordsOf(output).map((line) => {
-    const [oid = '', tree = '', ...parents] = line.trim().split(' ');
-    return { oid, tree, parents };
-  });
-  const trees = commits.map(({ tree }) => tree);
-  const missing = new Set(await missingObjects(repo, trees));
-  if (missing.size === 0) return [];
-  const whole = commits.filter(({ tree }) => !missing.has(tree));
-  const readable = new Set(whole.map(({ oid }) => oid));
-  return whole
-    .filter(({ parents }) => parents.some((parent) => !readable.has(parent)))
-    .map(({ oid }) => oid);
+const lastWithTrees = new WeakMap<Repository, Promise<string[]>>();
+
+/** A clone without trees has those of the commits that it has checked out. Git would fetch each other one. */
+async function findLastWithTrees(repo: Repository): Promise<string[]> {
+  if (!repo.isInHook || !(await mayLackTrees(repo))) return [];
+  const format = '--format=%H %P';
+  const visited = [
+    ...recordsOf(await repo.git(['log', '--no-show-signature', '-1', format, 'HEAD'])),
+    ...recordsOf(await repo.git([...WALK_REFLOG, `-${REFLOG_ENTRIES}`, format, 'HEAD'])),
+  ];
+  const parentsByCommit = new Map<string, string[]>();
+  for (const line of visited) {
+    const [commit = '', ...parents] = line.trim().split(' ');
+    parentsByCommit.set(commit, parents);
+  }
+  return [...parentsByCommit]
+    .filter(([, parents]) => parents.some((parent) => !parentsByCommit.has(parent)))
+    .map(([commit]) => commit);
 }
 
 /** Those of a shallow clone, and in a hook those of a clone without trees. */
-export async function cutOffCommits(
-  repo: Repository,
-  revisions: readonly string[],
-): Promise<Set<string>> {
-  return new Set([...shallowCommits(repo), ...(await commitsAfterMissingTrees(repo, revisions))]);
+export async function cutOffCommits(repo: Repository): Promise<Set<string>> {
+  const search = lastWithTrees.get(repo) ?? findLastWithTrees(repo);
+  lastWithTrees.set(repo, search);
+  return new Set([...shallowCommits(repo), ...(await search)]);
 }
 
 /** Like `readCommits`, but a hook fetches no tree for it: git is told that the clone is shallow where its trees end. */
@@ -48,15 +44,10 @@ export async function readCommitsInSight(
   revisions: readonly string[],
   paths: readonly string[],
 ): Promise<Commit[]> {
-  const cutOff = await cutOffCommits(repo, revisions);
+  const cutOff = await cutOffCommits(repo);
   const gitKnowsThem = cutOff.size === shallowCommits(repo).size;
   if (gitKnowsThem) return readCommits(repo, options, revisions, paths);
-  const folder = mkdtempSync(join(tmpdir(), 'handoff-hooks-'));
-  try {
-    const file = join(folder, 'shallow');
-    writeFileSync(file, `${[...cutOff].join('\n')}\n`);
-    return await readCommits(repo, options, revisions, paths, { GIT_SHALLOW_FILE: file });
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const file = join(repo.gitFolders.own, STATE_FILES.cutOff);
+  await writeAtomically(file, `${[...cutOff].join('\n')}\n`, { durable: false });
+  return readCommits(repo, options, revisions, paths, { GIT_SHALLOW_FILE: file });
 }

@@ -182,8 +182,3 @@ export async function formerBranchNames(repo: Repository): Promise<string[]> {
   const reflog = await repo.git([...WALK_REFLOG, '--format=%gs', `refs/heads/${branch}`, '--']);
   return [...reflog.matchAll(/^Branch: renamed refs\/heads\/(\S+)/gm)].map(([, name = '']) => name);
 }
-
-/** For a driver or post-merge: git names each of the commits that it merges in a variable. */
-export function mergedCommits(repo: Repository): string[] {
-  return Object.keys(repo.env).flatMap((name) => /^GITHEAD_([0-9a-f]+)$/i.exec(name)?.[1] ?? []);
-}

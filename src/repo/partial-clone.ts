@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { HANDOFF_FILE, HANDOFF_FOLDER } from '../core/layout.js';
 import { configKeys } from './config.js';
 import { unlessMissing } from './files.js';
+import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
 
 const partialClones = new WeakMap<Repository, boolean>();
@@ -19,12 +20,21 @@ export function isPartialClone(repo: Repository): boolean {
   return isPartial;
 }
 
-/** Those of the blobs or trees that this clone lacks. Asking fetches nothing. */
-export async function missingObjects(repo: Repository, oids: readonly string[]): Promise<string[]> {
+/** The usual filters, `blob:none` and `blob:limit`, leave out only files. */
+export async function mayLackTrees(repo: Repository): Promise<boolean> {
+  if (!isPartialClone(repo)) return false;
+  const filters = await repo.askGit([
+    'config',
+    '--get-regexp',
+    '^remote\\..*\\.partialclonefilter$',
+  ]);
+  return recordsOf(filters).some((setting) => !setting.includes(' blob:'));
+}
+
+/** Those of the blobs that this clone lacks. Asking fetches nothing. */
+export async function missingBlobs(repo: Repository, oids: readonly string[]): Promise<string[]> {
   if (oids.length === 0 || !isPartialClone(repo)) return [];
-  const quietly = ['--missing=allow-any', '--ignore-missing'];
-  // The filter leaves out what is inside a tree.
-  const question = ['rev-list', '--objects', '--filter=tree:0', ...quietly, '--stdin'];
+  const question = ['rev-list', '--objects', '--missing=allow-any', '--ignore-missing', '--stdin'];
   const answer = await repo.git(question, { input: `${oids.join('\n')}\n` });
   const present = new Set(answer.split(/\s+/));
   return [...new Set(oids)].filter((oid) => !present.has(oid));
@@ -54,7 +64,7 @@ async function fetchObjects(repo: Repository, oids: readonly string[]): Promise<
 }
 
 export async function fetchMissing(repo: Repository, oids: readonly string[]): Promise<void> {
-  await fetchObjects(repo, await missingObjects(repo, oids));
+  await fetchObjects(repo, await missingBlobs(repo, oids));
 }
 
 /** Fetches, in one batch, what this clone lacks of one revision's journal. */

@@ -6,7 +6,7 @@ import { symbolicLink, tooLarge } from '../core/limits.js';
 import { type FolderItem, OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
 import type { GitObject } from './cat-file-parser.js';
 import type { FileChange } from './commits.js';
-import { fetchJournalOf, isPartialClone, missingObjects } from './partial-clone.js';
+import { fetchJournalOf, isPartialClone, missingBlobs } from './partial-clone.js';
 import { requireRevision } from './refs.js';
 import type { Repository } from './repository.js';
 
@@ -58,7 +58,7 @@ export async function readPastBlob(
   path: string,
 ): Promise<Buffer | undefined> {
   const mayBeOutOfReach = repo.isInHook && isPartialClone(repo);
-  if (mayBeOutOfReach && (await missingObjects(repo, [oid])).length > 0) return undefined;
+  if (mayBeOutOfReach && (await missingBlobs(repo, [oid])).length > 0) return undefined;
   return readBlob(repo, oid, path);
 }
 
