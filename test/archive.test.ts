@@ -105,6 +105,7 @@ describe('a revert of what is archived', {
       kept: 'git switch -q revert; git revert -n fix; git checkout HEAD -- .handoff; git commit --no-edit',
       reapplied: `${REVERT}; git revert --no-edit HEAD`,
       picked: `${REVERT}; git cherry-pick fix`,
+      overruled: `${REVERT}; git switch -qc ours HEAD^; git merge -s ours --no-edit revert; git cherry-pick main`,
       backported: 'git switch -qC revert fix^; git cherry-pick -x fix; git revert --no-edit HEAD',
       squashed: `${REVERT}; git revert --no-edit HEAD; git switch -qc squash main; git merge --squash revert; git commit --allow-empty --no-edit`,
     };

@@ -3,7 +3,7 @@
 import { ARCHIVE_FOLDER, EVENTS_FOLDER, isEventFile } from '../core/layout.js';
 import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { parseBatch } from '../journal/parse.js';
-import { commitGraph, type FileChange, readCommits } from '../repo/commits.js';
+import { commitGraph, EACH_EDIT, type FileChange, readCommits } from '../repo/commits.js';
 import type { Repository } from '../repo/repository.js';
 import { type RevertedCommit, revertedCommits } from '../repo/reverts.js';
 import { changeSnapshots, pastSnapshot } from '../repo/tree.js';
@@ -36,20 +36,19 @@ async function idsAddedBy(repo: Repository, files: readonly FileChange[]): Promi
   return ids;
 }
 
-/** The events of the reverted commit's files that its revert kept on purpose, or that another commit adds too, as a pick does. */
+/** The events of the reverted commit's files that were kept, by its revert or a later merge, or that another commit adds too, as a pick does. */
 async function idsThatStay(
   repo: Repository,
   { oid, commit, base, files }: RevertedCommit,
 ): Promise<Set<string>> {
   const paths = eventFilesOf(files);
   const staying = await idsIn(pastSnapshot(repo, oid), paths);
+  const later = await readCommits(repo, [...EACH_EDIT, '--ancestry-path'], [`${oid}..HEAD`], paths);
+  for (const { parents } of later)
+    for (const id of await idsIn(pastSnapshot(repo, parents[0]), paths)) staying.add(id);
+
   const takenBack = await commitGraph(repo, [commit], [base]);
-  const edits = await readCommits(
-    repo,
-    ['--no-merges', '--full-history', '--raw'],
-    ['HEAD'],
-    paths,
-  );
+  const edits = await readCommits(repo, EACH_EDIT, ['HEAD'], paths);
   const others = edits.filter((edit) => !takenBack.has(edit.oid));
   for (const other of others) for (const id of await idsAddedBy(repo, other.files)) staying.add(id);
   return staying;

@@ -12,7 +12,7 @@ import { OBJECT_FAMILY, type Snapshot } from '../core/snapshot.js';
 import { packagesOf } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
 import { transitionsOfEdits } from '../history/transitions.js';
-import { blobsOf, type Commit } from '../repo/commits.js';
+import { blobsOf, type Commit, EACH_EDIT } from '../repo/commits.js';
 import { cutOffCommits, readCommitsInSight } from '../repo/cut-off.js';
 import { mayHaveSchemas, userSchemasOf, workingPackages } from '../repo/openspec.js';
 import { fetchMissing } from '../repo/partial-clone.js';
@@ -40,8 +40,6 @@ const ALL_SOURCES = [
   `:(exclude)${EVENTS_FOLDER}`,
   `:(exclude)${ARCHIVE_FOLDER}`,
 ];
-/** For `git log`: every commit that is no merge, with its files. */
-export const EACH_EDIT = ['--no-merges', '--full-history', '--raw'];
 const COMMITS_AT_ONCE = 32;
 
 /** The transitions from a commit to the index, the working tree or a later commit. */

@@ -3,12 +3,11 @@ import { subtract } from '../core/collections.js';
 import { FRAGMENTS_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import { linesAddedBetween } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
-import { blobsOf, type Commit } from '../repo/commits.js';
+import { blobsOf, type Commit, EACH_EDIT } from '../repo/commits.js';
 import { cutOffCommits, readCommitsInSight } from '../repo/cut-off.js';
 import { isPartialClone, missingBlobs } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
 import { changeSnapshots, pastSnapshot } from '../repo/tree.js';
-import { EACH_EDIT } from './occurrences.js';
 
 /** How far back a clone can follow some files. */
 export interface Horizon {

@@ -20,6 +20,9 @@ export interface Commit {
   files: FileChange[];
 }
 
+/** For `readCommits`: every commit that is no merge, with its files. */
+export const EACH_EDIT = ['--no-merges', '--full-history', '--raw'];
+
 /** Overrides the settings by which a user's config could change what `git log` prints. */
 const PLAIN_OUTPUT = [
   '-z',
