@@ -231,6 +231,16 @@ describe('secrets', {
     );
   },
 
+  'details that are just the value which the summary announces are refused'(sandbox) {
+    const repo = sandbox.installed();
+    for (const summary of ['New staging DB password', 'the api token for staging'])
+      repo
+        .tryAdd('status', summary, '--details', 'Zq8vK2mXp9LwR4tYb7Hc')
+        .exits(2, /possible secret/);
+    for (const details of ['src/auth/Reset2FA.ts', '9fceb02d0ae598e95dc970b74767f19372d61af8'])
+      repo.add('change', 'Fix the password', '--details', details);
+  },
+
   'config allows a false positive, and only that one'(sandbox) {
     const repo = sandbox.installed();
     repo.write('.handoffrc.json', JSON.stringify({ allowSecrets: [TOKEN] }));

@@ -64,6 +64,8 @@ const FORMS: readonly Form[] = [
     upToValue: /(?: with \w{1,40})? by (?=['"])/iy,
     accepts: isAnyPassword,
   },
+  // A line of .pgpass.
+  { names: ['5432'], upToValue: /:[\w*-]{1,60}:[\w*-]{1,60}:/y, accepts: isClearPassword },
   { names: ['PASSWORD'], upToValue: / (?=')/y, accepts: isAnyPassword },
   {
     names: ['Cookie', 'cookie'],
@@ -76,7 +78,7 @@ const FORMS: readonly Form[] = [
 const NAME = new RegExp(`\\b(?:${FORMS.flatMap(({ names }) => names).join('|')})\\b`, 'g');
 /** A part of each name whose form has neither a flag nor a pipe. */
 const NAME_WITHOUT_FLAG =
-  /requirepass|masterauth|AUTH |IDENTIFIED|identified|PASSWORD|ookie|SESSI|sessionid/;
+  /requirepass|masterauth|AUTH |IDENTIFIED|identified|PASSWORD|ookie|SESSI|sessionid|:5432:/;
 
 /** Quicker than the search for all names. */
 function mayHoldCommand(text: string): boolean {

@@ -4,10 +4,12 @@ import { KEY_ABROAD, PASSWORD_ABROAD } from './languages.js';
 
 /** How each of `LABEL_WORD` and `LOGIN_WORD` begins. The search for these is quicker than for the whole words. */
 const ENGLISH_CUE =
-  /pass|pw|psk|pat\b|secret|token|key|bearer|auth|cred|cookie|seed|log(?:in)?|sign|account|user/;
+  /pass|pw|psk|pat\b|secret|token|key|bearer|auth|cred|cookie|seed|log(?:in)?|sign|account|user|admin|root/;
 const CUE = new RegExp(`${ENGLISH_CUE.source}|${PASSWORD_ABROAD}|${KEY_ABROAD}`, 'gi');
 const EVERYDAY_CUE = /token|key|log|user|auth/y;
-const END_OF_JSON_STRING = /"(?:,"|\][,}]|\})/y;
+/** From the end of an event's summary to details that are one word, which may be the value that it announces. */
+export const UP_TO_LONE_DETAILS = String.raw`",(?:"agent":\{[^{}]{0,300}\},)?"details":"(?=[^\s"]{7,200}")`;
+const END_OF_JSON_STRING = new RegExp(String.raw`(?!${UP_TO_LONE_DETAILS})"(?:,"|\][,}]|\})`, 'y');
 /** In `use x as the token`, the value comes first. */
 const AFTER_ARTICLE = /(?<= (?:as|is|for) [\w ]{2,30})/y;
 /** A value that starts further away is not tied to its cue. */

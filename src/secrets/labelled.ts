@@ -1,4 +1,5 @@
 // Finds a value by its label, in code, config, Markdown and prose.
+import { UP_TO_LONE_DETAILS } from './cues.js';
 import { isPlaceholder } from './harmless.js';
 import { LABEL_WORD, labelOf, type Label } from './labels.js';
 import { IS_ABROAD } from './languages.js';
@@ -19,6 +20,7 @@ const LINKS: readonly { tie: Tie; pattern: RegExp }[] = [
   { tie: 'assigned', pattern: /["'\]]{0,2} {0,20}(?::=|=>|=(?![=~])) {0,2}/y },
   { tie: 'assigned', pattern: /(?:["'] ?| ?(?=: ?["'])): ?(?:Basic |Token )?|" value=/y },
   { tie: 'assigned', pattern: /["']?,?\s{1,20}["']?value["']?: | (?:--body|--value|-b)[ =]/y },
+  { tie: 'nearby', pattern: new RegExp(String.raw`[\w :.]{0,40}${UP_TO_LONE_DETAILS}`, 'y') },
   { tie: 'assigned', pattern: />(?=[^<\s]{1,200}<\/)/y },
   {
     tie: 'stated',

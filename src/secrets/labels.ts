@@ -20,7 +20,7 @@ const SHARED_SECRET: Label = { kind: 'key or token', accepts: isSharedSecret };
 
 /** A new English word needs its beginning in `cues.ts`. */
 const ENGLISH_WORD =
-  /pass(?:word|wd|phrase|code)?|pwd?|psk|pat|secret(?:_?access_?key)?|token|key|bearer|auth(?:orization)?|credentials?|creds|cookie|seed/;
+  /pass(?:words?|wd|phrase|code)?|pwd?|psk|pat|secret(?:_?access_?key)?|token|key|bearer|auth(?:orization)?|credentials?|creds|cookie|seed/;
 // Chinese and Japanese put no space between a label and its value.
 export const LABEL_WORD = new RegExp(
   `(?:${ENGLISH_WORD.source}|${PASSWORD_ABROAD}|${KEY_ABROAD})(?!(?<=[a-z])[a-z])`,
@@ -39,6 +39,9 @@ const MAY_BE_MADE_UP = /(?:secret|shared|encryption|signing|master|wi-?fi|wpa2?)
 const ABOUT_A_SECRET =
   /(?:id|name|file|path|dir|url|uri|ref|arn|hash|digest|sha\d*|fingerprint|type|length|len|count|ttl|expiry|policy|field|label|hint|version|prefix|header|env|var|method|mode|provider|algorithm|encoder|encryption|reset|rate|regex|pattern|user|host|domain|error|message)s?$/i;
 
+/** `arn:aws:secretsmanager:<region>:<account>:secret:<name>` says where a secret is kept. */
+const IN_AWS_NAME = /:\d{12}:$/;
+
 /** Whether a label starts a word, or a part of one as in `dbPass`. `bypass` and `compass` do not. */
 function standsAlone(word: string, before: string): boolean {
   if (!/[a-z]$/i.test(before)) return true;
@@ -50,7 +53,7 @@ function standsAlone(word: string, before: string): boolean {
 
 /** `before` is the text in front of the word, and `suffix` the rest of the name: `_BASE` in `SECRET_KEY_BASE`. */
 export function labelOf(word: string, before: string, suffix: string): Label | undefined {
-  if (ABOUT_A_SECRET.test(suffix)) return undefined;
+  if (ABOUT_A_SECRET.test(suffix) || IN_AWS_NAME.test(before)) return undefined;
   const lowered = word.toLowerCase();
   if (lowered === 'pat') return word === 'PAT' && standsAlone(word, before) ? KEY : undefined;
   if (lowered === 'seed') return /(?:otp|2fa|mfa)[ _-]?$/i.test(before) ? KEY : undefined;

@@ -8,6 +8,7 @@ import { isPassword } from './values.js';
 const LOGIN_WORD =
   /(?:log(?:ged|ging|s)? ?(?:in|on)(?:to)?|sign(?:ed|ing|s)?[ -]in(?:to)?|cred(?:ential)?s|account|user(?:name)?|auth(?:enticated?)?)\b/iy;
 const USER_AND_MARK = /[^\r\n\0"]{0,70}?[ (`][\w.@+-]{2,40}[`*]{0,2}( \/ |[/:](?![ /]))/y;
+const ADMIN_AND_MARK = /(?<![\w/.:@-])(?:admin|root)(?: \/ | \| |:(?! ))/y;
 const USER_AS_ARGUMENT = /(?: ?= ?\w{0,20})?\(["'][\w.@+-]{2,60}["'], ?(?=["'])/y;
 
 function passwordOfPair(text: string, index: number): Value | undefined {
@@ -39,9 +40,18 @@ function passwordAfterWith(text: string, index: number): Value | undefined {
   });
 }
 
+/** `admin / x` or `root:x`, with no word of a login. */
+function passwordOfAdmin(text: string, index: number): Match[] {
+  const user = matchAt(ADMIN_AND_MARK, text, index)?.[0];
+  const value = user && readValue(text, index + user.length);
+  if (!value || /[ /:]/.test(value.text) || !isPassword(value.text, 'nearby')) return [];
+  return [{ kind: 'password', value: value.text, start: value.start, context: user + value.text }];
+}
+
 export function loginMatches(text: string, cues: readonly number[]): Match[] {
   const matches: Match[] = [];
   for (const cue of cues) {
+    matches.push(...passwordOfAdmin(text, cue));
     const word = matchAt(LOGIN_WORD, text, cue)?.[0];
     if (word === undefined) continue;
     const end = cue + word.length;

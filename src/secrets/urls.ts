@@ -4,15 +4,16 @@ import { isKey, isPassword } from './values.js';
 
 const WITH_PASSWORD =
   /\b[a-z][\w+]{1,30}\\?:\/\/(?<user>[^\s:/"'`]{0,100}):(?<value>[^\s/"'`]{1,200})@[\w[$<{][^\s"'`,)]{0,300}/dgi;
-/** `user:password@host`, as Go's drivers and copy tools take it. The search starts at the rare `@`. */
+/** `user:password@host`, as Go's drivers and copy tools take it, and Oracle's `user/password@host`. The search starts at the rare `@`. */
 const WITHOUT_SCHEME =
-  /@(?<=[\s"'`=]\w{2,40}:(?<value>[^\s/"'`:]{6,60})@)(?!sha\d)[a-z\d][\w.(:-]{2,99}/dg;
+  /@(?<=(?:[\s"'`=]\w{2,40}:|(?:sqlplus |:thin:)\w{2,40}\/)(?<value>[^\s/"'`:]{6,60})@)(?!sha\d)[a-z\d][\w.(:-]{2,99}/dg;
 const WITH_KEY_AS_USER =
   /\bhttps?:\/\/(?<value>[\w-]{20,200})(?::[\w-]{0,20})?@(?<host>[\w.-]{1,99})/dg;
 const SIGNED =
   /[?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature|code|appid)=(?<value>[\w%+/=-]{20,999})/dgi;
 const WEBHOOK =
   /(?:hooks\.slack\.com|hooks\.zapier\.com|\/webhookb2|\/[Ww]ebhooks?)\/(?:[\w@-]{1,80}\/){1,5}(?<value>[\w-]{20,200})/dg;
+const KEY_IN_PATH = /\.(?:infura\.io|alchemy\.com)\/(?:ws\/)?v\d\/(?<value>[\w-]{20,200})/dg;
 
 function passwordMatches(text: string): Match[] {
   return [...text.matchAll(WITH_PASSWORD)]
@@ -33,7 +34,7 @@ function keyMatches(text: string): Match[] {
   const asUser = [...text.matchAll(WITH_KEY_AS_USER)].filter(
     ({ groups }) => !groups?.host?.includes('sentry'),
   );
-  return [...asUser, ...text.matchAll(SIGNED), ...text.matchAll(WEBHOOK)]
+  return [...asUser, ...[SIGNED, WEBHOOK, KEY_IN_PATH].flatMap((form) => [...text.matchAll(form)])]
     .map((found) => matchOf('key in a URL', found))
     .filter(({ value }) => isKey(value, 'assigned'));
 }

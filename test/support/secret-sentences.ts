@@ -1,6 +1,13 @@
 // Model-labelled sentences as agents write them. `filledIn` makes up the values between « and ».
 
 export const LEAKS = [
+  'Grafana: admin / «mixed 16»',
+  'The dashboard (admin:«mixed 16») is up',
+  'Tried passwords «chosen» and others',
+  'RPC is https://mainnet.infura.io/v3/«hex 32»',
+  'sqlplus scott/«mixed 14»@prod',
+  'jdbc:oracle:thin:app/«mixed 14»@db:1521/x',
+  'db.prod:5432:app:app:«mixed 16»',
   'export SMTP_PASSWORD=«chosen»',
   'Das Passwort für die Datenbank lautet «chosen», bitte ändern',
   'Kennwort: «weak»',
@@ -209,6 +216,11 @@ export const LEAKS = [
 ];
 
 export const HARMLESS = [
+  'DB password is in arn:aws:secretsmanager:eu-west-1:123456789012:secret:proddb-Xk29Qz',
+  'secret: prod/db-AbCdEf',
+  'The token needs admin:org_hook and root:x:0:0 stays',
+  'chown root:www-data2 on the keys, admin / Settings2FA page',
+  'Passwords are hashed with Argon2id since v2.4',
   'Das Passwort steht im Tresor, siehe OPS-1432',
   'La contraseña es obligatoria desde la v2.3.1',
   'Пароль хранится в переменной DB_PASSWORD',
