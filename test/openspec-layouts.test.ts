@@ -51,6 +51,15 @@ const partDone = (part) => `task 1.1 done: ${part} (change "c")`;
 const SPLIT_CREATED = 'change "c" created (0 req, 2 tasks)';
 
 describe('OpenSpec schemas', {
+  'a schema that cannot be seen is named, where that leaves a change without tasks'(sandbox) {
+    const repo = sandbox.installed();
+    writeAll(repo, {
+      'openspec/config.yaml': 'schema: shared\n',
+      'openspec/changes/c/plan.md': '- [ ] 1.1 step\n',
+    });
+    repo.sh('ln -s ../../schemas openspec/schemas');
+    repo.commit().exits(0, /config\.yaml:1: .*the schema that it names was not found/);
+  },
   'tasks are counted as OpenSpec counts them': needing(['openspec'], async (sandbox) => {
     const repo = sandbox.installed().with(QUIET_OPENSPEC);
     const metadata = {
@@ -286,6 +295,19 @@ describe('task labels', {
     repo.commit();
     assert.deepEqual(repo.outcomes().slice(5), ['task B4 done: own (change "c")']);
     assert.match(repo.cli('sync'), /in sync/);
+  },
+});
+
+describe('a change that was archived with open tasks', {
+  'logs them when they are done'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.commit();
+    repo.sh('cd openspec/changes; mkdir archive; mv c archive/2026-03-01-c');
+    repo.commit();
+    tick(repo, 'archive/2026-03-01-c', 2);
+    repo.commit();
+    assertLogged(repo, [created('c'), 'change "c" archived', done('c', 2)]);
   },
 });
 

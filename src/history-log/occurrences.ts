@@ -3,6 +3,7 @@ import type { UnreadableFile } from '../core/errors.js';
 import { describeProblem } from '../core/findings.js';
 import {
   ARCHIVE_FOLDER,
+  ARCHIVED_CHANGES_FOLDER,
   CHANGES_FOLDER,
   EVENTS_FOLDER,
   HANDOFF_FOLDER,
@@ -84,10 +85,13 @@ function pathsOf({ files }: Commit): string[] {
   return files.map(({ path }) => path);
 }
 
-/** The edits tell all unless the commit adds or removes a file, or a schema may spread the tasks over other files. */
+/** The edits tell all unless the commit adds or removes a file, edits an archived change, or a schema may spread the tasks over other files. */
 async function planReading(repo: Repository, commit: Commit): Promise<Reading> {
   const packages = packagesOf(pathsOf(commit));
-  const onlyEdits = commit.files.every(({ before, after }) => before.length > 0 && after);
+  const onlyEdits = commit.files.every(
+    ({ path, before, after }) =>
+      before.length > 0 && after && !path.includes(`${ARCHIVED_CHANGES_FOLDER}/`),
+  );
   const editsTellAll = onlyEdits && !(await mayHaveSchemas(repo, commit.oid, packages));
   return { commit, packages, editsTellAll };
 }

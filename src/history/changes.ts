@@ -20,7 +20,6 @@ interface Comparison {
   /** By `idOf`. */
   was: Map<string, ChangeFolder>;
   is: ChangeFolder[];
-  added: ChangeFolder[];
   gone: GoneChanges;
 }
 
@@ -33,8 +32,7 @@ function compare(was: ChangeFolder[], is: ChangeFolder[], reader: ChangeReader):
   const earlier = new Map(was.map((change) => [idOf(change), change]));
   const currentIds = new Set(is.map((change) => idOf(change)));
   const gone = was.filter((change) => !currentIds.has(idOf(change)));
-  const added = is.filter((change) => !earlier.has(idOf(change)));
-  return { was: earlier, is, added, gone: new GoneChanges(gone, reader) };
+  return { was: earlier, is, gone: new GoneChanges(gone, reader) };
 }
 
 /** The texts of the other tasks that have this one's label, as when two files each have a 1.1. */
@@ -72,7 +70,7 @@ class ChangeStory {
 
   async tell(): Promise<Transition[]> {
     const transitions: Transition[][] = [];
-    for (const change of this.archive.added) transitions.push(await this.ofArchived(change));
+    for (const change of this.archive.is) transitions.push(await this.ofArchived(change));
     for (const change of this.active.is.filter((each) => this.mayHaveChanged(each)))
       transitions.push(await this.ofActive(change));
     return transitions.flat();
@@ -85,6 +83,9 @@ class ChangeStory {
   }
 
   private async ofArchived(change: ChangeFolder): Promise<Transition[]> {
+    // OpenSpec archives a change with open tasks too, and those may be done later.
+    const inPlace = this.archive.was.get(idOf(change));
+    if (inPlace) return this.progress(withoutDate(change.name), inPlace, change);
     if (await isEmpty(change)) return [];
     const wasArchivedAlready = await this.archive.gone.takeFormerSelf(change);
     if (wasArchivedAlready) return [];

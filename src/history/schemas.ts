@@ -73,7 +73,10 @@ export class SchemaFinder {
   async trackedPattern(change: ChangeFolder): Promise<string | undefined> {
     const schemasFolder = pathIn(change.package, SCHEMAS_FOLDER);
     const projectSchemas = await itemsByName(change.snapshot, schemasFolder);
-    if (projectSchemas.size === 0 && this.userSchemas.size === 0) return undefined;
+    const hasSchemas = projectSchemas.size > 0 || this.userSchemas.size > 0;
+    // Without tasks.md, a schema that we cannot see, as behind a link, may be why no task is found.
+    if (!hasSchemas && (await itemsByName(change.snapshot, change.path)).has('tasks.md'))
+      return undefined;
 
     const { name, source } = await this.choiceOf(change);
     if (name === undefined) return undefined;
