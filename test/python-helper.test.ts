@@ -172,6 +172,7 @@ describe("the Python helper's render", {
     const summaries = [
       'two\nlines\n\n- and a list',
       'Fixed it (`a.ts`)\nand more',
+      'Fixed:\n- `src/a.ts` [x] parser',
       'notes\n## Active work\nnone\n## Recent event journal\nnone',
       'a\u2028b',
     ];

@@ -14,7 +14,7 @@ const MOST = { contexts: 12, items: 8, actions: 10, files: 12 };
 // The helper writes a summary's newlines as they are, so a bullet runs on until its ending.
 const ITEM_BULLET = /^- (?:`[^`\n]+` )?\[[^]*? <!-- handoff-ref: (\S+) -->$/gm;
 const RECENT_BULLET = /^- `([^`\n]+)` \[[^]*? \(`\.handoff[^\n]*`\)$/gm;
-const CONTEXT_BULLET = /^- `([^`\n]+)` \[/gm;
+const CONTEXT_BULLET = /^- `(\d{4}-?\d\d[^`\n]+)` \[/gm;
 const FILE_BULLET = /^- `([^]*?)`$/gm;
 
 export function isHelperRender(text: string): boolean {
@@ -43,7 +43,7 @@ function partsOf(text: string): Record<'contexts' | 'items' | 'files' | 'recent'
 /** A context's bullet has no ending. But where its event is among the recent ones too, that shows how far it goes. */
 function hasTextAfterContext(contexts: string, recent: string): boolean {
   return contexts
-    .split(/^(?=- `[^`\n]+` \[)/m)
+    .split(/^(?=- `\d{4}-?\d\d[^`\n]+` \[)/m)
     .slice(1)
     .some((bullet) => {
       const [time = ''] = captured(bullet, CONTEXT_BULLET);
