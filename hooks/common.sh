@@ -112,7 +112,10 @@ begin_hook() {
 warn_if_displaced() {
   # shellcheck source=hooks/route.sh
   . "$home/hooks/route.sh"
-  find_route pre-commit
-  [ "$route" != none ] || git config hook.handoff-hooks-pre-commit.command >/dev/null ||
-    say "the pre-commit hook no longer runs here, so commits are not checked; see \`git handoff doctor\`"
+  hooks=$(git rev-parse --git-path hooks)
+  for check in commit push; do
+    find_route_in "$hooks" "pre-$check"
+    [ "$route" != none ] || git config "hook.handoff-hooks-pre-$check.command" >/dev/null ||
+      say "the pre-$check hook no longer runs here, so no $check is checked; see \`git handoff doctor\`"
+  done
 }

@@ -52,9 +52,12 @@ hands_on_to_own_file() {
 
 # Sets $route for the hook $1 to `sure`, `likely`, `none` or `off`. $shim_file is then the file that calls us,
 # and $entrance the one to run in order to get there and no further.
-find_route() {
-  routed_hook=$1 hooks=$(git rev-parse --git-path hooks)
-  hook_file=$hooks/$1
+find_route() { find_route_in "$(git rev-parse --git-path hooks)" "$1"; }
+
+# The same for the hook $2, where the hooks folder $1 is known.
+find_route_in() {
+  hooks=$1 routed_hook=$2
+  hook_file=$hooks/$routed_hook
   entrance=$hook_file shim_file=$hook_file route=sure
   if [ "$hooks" = /dev/null ]; then
     route=off
@@ -63,7 +66,7 @@ find_route() {
   elif has_shim "$hook_file"; then
     return
   elif is_husky_stub "$hook_file"; then
-    shim_file=${hooks%/_}/$1
+    shim_file=${hooks%/_}/$routed_hook
     has_shim "$shim_file" || route=none
   elif runs_legacy_shim "$hook_file"; then
     entrance=$hook_file.legacy shim_file=$hook_file.legacy

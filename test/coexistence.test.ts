@@ -20,7 +20,7 @@ function assertBothRun(sandbox, repo) {
 
 /** A manager that takes the hook files over cannot be stopped on older git; there it must be loud, and mendable. */
 function recoverIfDisplaced(repo) {
-  repo.tryCli('doctor').exits(1, /doctor --fix/);
+  repo.tryCli('doctor').exits(GIT_RUNS_CONFIG_HOOKS ? 0 : 1, /doctor --fix/);
   if (GIT_RUNS_CONFIG_HOOKS) return;
   repo.tryGit('handoff', 'status').exits(0, /pre-commit hook no longer runs/);
   repo.cli('doctor', '--fix');

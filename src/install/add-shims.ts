@@ -9,6 +9,7 @@ import { Draft, type DraftFile, plainFile, type Reason } from './draft.js';
 import { findShims, repeatsHookFile, runsLegacyHook, type ShimFile } from './find-shims.js';
 import type { GitSetup } from './git-setup.js';
 import { gitPathOf, type HooksFolder, isBelow, isShared, scriptsFolderOf } from './hooks-folder.js';
+import { isFolderOfHusky8 } from './husky.js';
 import { equipKeptFolder, finishDraft, freeKeptPath, keptVersionsOf } from './kept-hooks.js';
 import { isLefthookBackup, sourcesOurShim } from './lefthook.js';
 import { isPreksFile } from './prek.js';
@@ -152,7 +153,8 @@ class ShimWriter {
     role: Role,
     standIn?: { kept: Shim['kept']; detail: string },
   ): void {
-    const shim: Shim = { hook: this.hook, role, kept: standIn?.kept };
+    const isAmongHusky8 = role === 'owner' && isFolderOfHusky8(this.folder);
+    const shim: Shim = { hook: this.hook, role, kept: standIn?.kept, isAmongHusky8 };
     const isOurFile = role === 'owner' || role === 'stand-in';
     const old = this.draft.textOf(path);
     const rest = isOurFile && isOnlyShim(old) ? interpreterLineFor(path) : withoutBlock(old);

@@ -1,14 +1,17 @@
 import { join } from 'node:path';
 import { EVENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
+import { splitLines, textOf } from '../core/text.js';
 import { attributeOf } from '../repo/config.js';
 import { refuseLinks } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { planBlock, planBlockRemoval, rawTextOf } from './block-files.js';
-import { afterBlock } from './blocks.js';
+import { afterBlock, blockIn } from './blocks.js';
+import { gitPathOf, type HooksFolder, isBelow, isShared, scriptsFolderOf } from './hooks-folder.js';
 import { ATTRIBUTES_EXAMPLE, packageText } from './runtime.js';
-import type { Step } from './steps.js';
+import { readIfFile, type Step } from './steps.js';
 
 const TRACKED = '.gitattributes';
+const KEEPS_LF = 'text=auto eol=lf';
 const LFS_RULE_FOR_JOURNAL = /^(?:\*\*\/)?\*(?:\*|\.jsonl?|\.md)?\s.*\bfilter=lfs\b/m;
 
 export interface DriverPath {
@@ -60,11 +63,27 @@ export function isOverruledByLfs(repo: Repository): boolean {
   return LFS_RULE_FOR_JOURNAL.test(afterBlock(rawTextOf(join(repo.root, TRACKED))));
 }
 
-export function planTrackedAttributes(repo: Repository): Step[] {
+/**
+ * With `core.autocrlf`, a clone would get the team's hook files with CRLF, and no shell on Linux reads a shim then.
+ * The lines that `current` has stay, as this clone may not have its hooks folder set up.
+ */
+function lineEndingRules(repo: Repository, folder: HooksFolder, current: string): string[] {
+  const rules = splitLines(blockIn(current) ?? '').filter((line) => line.endsWith(KEEPS_LF));
+  const scripts = scriptsFolderOf(folder);
+  if (isShared(folder) && isBelow(repo.root, scripts)) {
+    const pattern = gitPathOf(repo.root, scripts).replace(/[\s\\*?[]/g, '?');
+    rules.push(`/${pattern}/pre-* ${KEEPS_LF}`, `/${pattern}/post-* ${KEEPS_LF}`);
+  }
+  return [...new Set(rules)];
+}
+
+export function planTrackedAttributes(repo: Repository, folder: HooksFolder): Step[] {
   refuseLinks(repo.root, TRACKED);
-  const block = packageText(ATTRIBUTES_EXAMPLE);
-  const topic = `the merge attributes in ${TRACKED}`;
   const file = join(repo.root, TRACKED);
+  const lines = splitLines(packageText(ATTRIBUTES_EXAMPLE).trimEnd());
+  const rules = lineEndingRules(repo, folder, textOf(readIfFile(file)));
+  const block = lines.toSpliced(-1, 0, ...rules).join('\n');
+  const topic = `the merge attributes in ${TRACKED}`;
   return planBlock(topic, file, block, { movesToEnd: isOverruledByLfs(repo) });
 }
 

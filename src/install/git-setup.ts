@@ -1,6 +1,7 @@
+import { statOf } from '../repo/files.js';
 import type { Repository } from '../repo/repository.js';
 import { GitConfig } from './git-config.js';
-import { findHooksFolder, type HooksFolder, isShared } from './hooks-folder.js';
+import { findHooksFolder, type HooksFolder, isShared, scriptsFolderOf } from './hooks-folder.js';
 import { hasOldPrek } from './prek.js';
 
 /** How git is set up here, as far as it decides where the hooks go. */
@@ -12,9 +13,15 @@ export interface GitSetup {
   hasOldPrek: boolean;
 }
 
+/** Removing husky from a project leaves core.hooksPath set in each clone, and git then runs no hook file. */
+function unlessHuskyIsGone(folder: HooksFolder): HooksFolder {
+  const isGone = folder.kind === 'husky' && !statOf(scriptsFolderOf(folder));
+  return isGone ? { path: '', kind: 'off' } : folder;
+}
+
 export async function readGitSetup(repo: Repository, localOnly = false): Promise<GitSetup> {
   const config = await GitConfig.open(repo);
-  const folder = await findHooksFolder(repo);
+  const folder = unlessHuskyIsGone(await findHooksFolder(repo));
   return {
     config,
     folder,

@@ -5,7 +5,7 @@ import type { Repository } from '../repo/repository.js';
 import { worktreesOf } from '../repo/worktrees.js';
 import { rawTextOf } from './block-files.js';
 import type { GitSetup } from './git-setup.js';
-import { findHooksFolder } from './hooks-folder.js';
+import { findHooksFolder, type HooksFolder } from './hooks-folder.js';
 
 /** Such as `. "$(dirname "$0")/h"`. */
 const SOURCES_HUSKY = /^\. .*\/h"/m;
@@ -15,6 +15,11 @@ export const HUSKY_GAP =
 
 export function dependsOnHusky({ folder, config }: GitSetup): boolean {
   return folder.kind === 'husky' && !config.runsConfigHooks;
+}
+
+/** husky 8 points git at the team's own files. */
+export function isFolderOfHusky8({ kind, path }: HooksFolder): boolean {
+  return kind === 'tracked' && existsSync(join(path, '_', 'husky.sh'));
 }
 
 /** The hooks whose generated file another tool has replaced or removed, so that husky no longer runs them. */

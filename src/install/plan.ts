@@ -1,6 +1,10 @@
 // Which steps make the hooks and drivers run in this clone, and which undo that.
 import { join } from 'node:path';
+import { encryptionFindings } from '../checks/encryption.js';
+import { Refusal } from '../core/errors.js';
+import { describeFinding } from '../core/findings.js';
 import type { Repository } from '../repo/repository.js';
+import { workingSnapshot } from '../repo/working-tree.js';
 import { planShims } from './add-shims.js';
 import { planAttributesRemoval, planLocalAttributes } from './attributes.js';
 import { type GitSetup, mayWriteTo } from './git-setup.js';
@@ -14,6 +18,12 @@ import type { Step } from './steps.js';
 /** Git ignores what husky generates, so even a --local install may write there. */
 function generatedFolderOf({ path }: HooksFolder): HooksFolder {
   return { path, kind: 'private' };
+}
+
+/** With the install, git would store as plain text a journal that the team encrypts. */
+export async function refuseEncryptedJournal(repo: Repository): Promise<void> {
+  const [finding] = await encryptionFindings(await workingSnapshot(repo));
+  if (finding) throw new Refusal(describeFinding(finding));
 }
 
 /** No hook or driver works without these, so to `doctor` each is a problem. */

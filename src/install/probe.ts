@@ -34,11 +34,8 @@ async function hookProblem(
   const isPassedOver = setup.hasOldPrek && isFixable;
   const probe = `${FIND_HOME}; sh "$home/hooks/probe" ${hook}`;
   if (!isPassedOver && (await answers(repo, probe))) return [];
-  const runsFromConfig = setup.config.runsConfigHooks && (await answersFromConfig(repo, hook));
-  if (runsFromConfig && !isFixable) return [];
-  // An editor or a GUI may bring an older git of its own, which ignores the config.
-  const symptom = runsFromConfig ? 'runs only under git 2.54 or newer' : 'did not answer';
-  return [`${hookTopic(hook)} ${symptom}: ${adviceFor(setup, hook, isFixable)}`];
+  if (setup.config.runsConfigHooks && (await answersFromConfig(repo, hook))) return [];
+  return [`${hookTopic(hook)} did not answer: ${adviceFor(setup, hook, isFixable)}`];
 }
 
 function adviceFor({ folder }: GitSetup, hook: HookName, isFixable: boolean): string {

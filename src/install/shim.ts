@@ -30,6 +30,8 @@ export interface Shim {
   role: Role;
   /** For a stand-in. */
   kept?: KeptFolder | undefined;
+  /** For an owner: whether `husky add` of husky 8 may append the team's commands to its file. */
+  isAmongHusky8?: boolean;
 }
 
 /** The folder, beside the hooks folder, that has the hook. */
@@ -111,6 +113,9 @@ function runLfs(hook: HookName): string {
 const SAVE_INPUT = ['handoff_input=$(cat; echo .) && handoff_input=${handoff_input%.}'];
 const HAND_INPUT_ON = ['[ -z "$handoff_input" ] || exec <<INPUT', '${handoff_input%?}', 'INPUT'];
 
+/** husky 8 does this in a line of its own, which it writes only into a new file. */
+const ACT_AS_HUSKY = '[ "${HUSKY-}" != 0 ] || exit 0; set -e # As husky runs the lines below.';
+
 /** `rest` is what else the file holds. */
 export function shimText(shim: Shim, rest = ''): string {
   const { hook, role, kept } = shim;
@@ -125,6 +130,7 @@ export function shimText(shim: Shim, rest = ''): string {
   lines.push(...runRuntime(shim));
   if (standsForLfs) lines.push(runLfs(hook));
   if (hasInput) lines.push(...HAND_INPUT_ON);
+  if (shim.isAmongHusky8) lines.push(ACT_AS_HUSKY);
   return marked(lines, `role=${role} (install rewrites these lines; add your own below them)`);
 }
 

@@ -7,7 +7,7 @@ import { dependsOnHusky, worktreesWithoutHusky } from '../install/husky.js';
 import { planLefthookConfig } from '../install/lefthook-config.js';
 import { lefthookProblems } from '../install/lefthook.js';
 import { isNodeRecorded, planNodePath } from '../install/node-path.js';
-import { planCallers, planEssentials } from '../install/plan.js';
+import { planCallers, planEssentials, refuseEncryptedJournal } from '../install/plan.js';
 import { driverProblems, hookProblems } from '../install/probe.js';
 import { applySteps, type Step, topicsOf } from '../install/steps.js';
 import type { Repository } from '../repo/repository.js';
@@ -30,7 +30,10 @@ function requiredSteps(repo: Repository, setup: GitSetup): Step[] {
 /** Steps without which everything may still run. */
 function optionalSteps(repo: Repository, setup: GitSetup): Step[] {
   const movesAttributes = !setup.localOnly && isOverruledByLfs(repo);
-  return [...planCallers(repo, setup), ...(movesAttributes ? planTrackedAttributes(repo) : [])];
+  return [
+    ...planCallers(repo, setup),
+    ...(movesAttributes ? planTrackedAttributes(repo, setup.folder) : []),
+  ];
 }
 
 async function setupProblems(repo: Repository, setup: GitSetup): Promise<string[]> {
@@ -66,6 +69,7 @@ async function diagnose(repo: Repository): Promise<Pick<Diagnosis, 'problems' | 
 /** Returns the topics of what it changed. */
 async function mend(repo: Repository): Promise<string[]> {
   repo.refuseIfReadOnly();
+  await refuseEncryptedJournal(repo);
   const setup = await readGitSetup(repo);
   const steps = [...requiredSteps(repo, setup), ...optionalSteps(repo, setup)];
   steps.push(...(await planLefthookConfig(repo, setup)));

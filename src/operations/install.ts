@@ -11,7 +11,7 @@ import { planJournalFiles } from '../install/journal-files.js';
 import { KEPT_SUFFIX, keptFoldersOf } from '../install/kept-hooks.js';
 import { planLefthookConfig } from '../install/lefthook-config.js';
 import { planNodePath } from '../install/node-path.js';
-import { planCallers, planEssentials } from '../install/plan.js';
+import { planCallers, planEssentials, refuseEncryptedJournal } from '../install/plan.js';
 import { NO_PREPARE_SCRIPT, planPrepareScript } from '../install/prepare-script.js';
 import { applySteps, describeSteps, topicsOf } from '../install/steps.js';
 import { makeJournalFolders } from '../recording/starter-files.js';
@@ -129,13 +129,14 @@ export async function install(
   const setup = await readGitSetup(repo, options.local);
   if (!(await hasWorkTree(repo)))
     throw new Refusal('install needs a work tree; run it in a checkout');
+  await refuseEncryptedJournal(repo);
   const agents = await planAgentInstall(repo, { ...options, localOnly: setup.localOnly });
   const journal = await planJournalFiles(repo, {
     adopt: options.adopt,
     trunk: await chooseTrunk(repo, setup, options),
     localOnly: setup.localOnly,
   });
-  const attributes = setup.localOnly ? [] : planTrackedAttributes(repo);
+  const attributes = setup.localOnly ? [] : planTrackedAttributes(repo, setup.folder);
   const script = setup.localOnly ? NO_PREPARE_SCRIPT : await planPrepareScript(repo, setup);
   const lefthook = await planLefthookConfig(repo, setup);
   const workflows = setup.localOnly

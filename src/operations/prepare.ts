@@ -4,7 +4,7 @@ import { oneLine } from '../core/text.js';
 import { manualInstructions } from '../install/advice.js';
 import { readGitSetup } from '../install/git-setup.js';
 import { planNodePath } from '../install/node-path.js';
-import { planCallers, planEssentials } from '../install/plan.js';
+import { planCallers, planEssentials, refuseEncryptedJournal } from '../install/plan.js';
 import { isInNodeModules, manifestAtCaller } from '../install/prepare-script.js';
 import { applySteps } from '../install/steps.js';
 import { trackedFiles } from '../repo/git-index.js';
@@ -40,6 +40,7 @@ async function isOwnProject(repo: Repository): Promise<boolean> {
 
 /** Returns whether the hooks will run. */
 async function setUpClone(repo: Repository): Promise<boolean> {
+  await refuseEncryptedJournal(repo);
   const setup = await readGitSetup(repo, true);
   await applySteps([
     ...planEssentials(repo, setup),
