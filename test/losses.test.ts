@@ -267,6 +267,19 @@ describe('what a rebase or a pull removes', {
 });
 
 describe('files that would never reach the team', {
+  'add says that a rule for other files hides its event, and sync that one hides the history'(
+    sandbox,
+  ) {
+    const repo = sandbox.installed();
+    for (const rule of ['*.jsonl', 'events/']) {
+      repo.write('.gitignore', `${rule}\n`);
+      repo.commit();
+      repo.tryAdd('blocker', 'x').exits(0, /\.gitignore:1: .* makes git ignore this event/);
+    }
+    repo.write('.gitignore', 'HISTORY.md\n');
+    repo.cli('log', 'spec-verify', 'PASSED');
+    repo.tryCli('sync').exits(0, /makes git ignore \.handoff\/HISTORY\.md/);
+  },
   'a new history and a new snapshot are named by a commit and by a push'(sandbox) {
     const repo = sandbox.publish();
     repo.cli('log', 'spec-verify', 'PASSED');
@@ -415,6 +428,24 @@ describe('a damaged ref', {
 });
 
 describe('what a push sends', {
+  'a secret in a HANDOFF.md that was written over by hand is refused'(sandbox) {
+    const repo = sandbox.publish();
+    repo.write('HANDOFF.md', `# Notes\n\nDeploy with ${TOKEN}\n`);
+    repo.commit();
+    repo.tryGit('push').fails(/HANDOFF\.md:3: .*possible secret/);
+  },
+
+  'a fork follows an upstream that is called origin'(sandbox) {
+    const repo = sandbox.publish();
+    repo.sh(
+      'git clone -q --bare ../origin.git ../fork.git; git remote add fork ../fork.git; git fetch -q fork',
+    );
+    repo.replace(batchOf('first'), 'about first', 'edited on the web');
+    repo.commit();
+    repo.tryGit('push', 'fork', 'main').fails(/published event first was edited/);
+    repo.sh('git -C ../origin.git fetch -q ../repo main:main; git fetch -q origin');
+    repo.tryGit('push', 'fork', 'main').exits(0, /published event first was edited/);
+  },
   'a remote whose name begins with that of another has published nothing there'(sandbox) {
     const repo = sandbox.publish();
     repo.git('init', '-q', '--bare', '../old.git');

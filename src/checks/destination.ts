@@ -43,9 +43,14 @@ function faultOf({ rule, subject, message }: Finding): string {
   return `${rule} ${subject ?? message}`;
 }
 
-/** Any remote may be a contributor's, so from one that is not called `upstream` only a stale render is let through. */
-function vouchesFor(remote: string, { rule }: Finding): boolean {
-  return remote === 'upstream' ? rule !== 'secret' : rule === 'stale';
+/** The project that a fork follows: the remote called `upstream` or, without one, the one that was cloned. */
+function upstreamAmong(remotes: readonly string[]): string {
+  return remotes.includes('upstream') ? 'upstream' : 'origin';
+}
+
+/** Any other remote may be a contributor's, so from that only a stale render is let through. */
+function isForgivable({ rule }: Finding, isFromUpstream: boolean): boolean {
+  return isFromUpstream ? rule !== 'secret' : rule === 'stale';
 }
 
 /**
@@ -60,8 +65,10 @@ export async function forgivingUpstream(
 ): Promise<Verdict> {
   if (verdict.errors.length === 0) return verdict;
   let { errors, warnings } = verdict;
-  for (const remote of subtract(await remoteNames(repo), remotes)) {
-    const forgivable = errors.filter((finding) => vouchesFor(remote, finding));
+  const names = await remoteNames(repo);
+  for (const remote of subtract(names, remotes)) {
+    const isUpstream = remote === upstreamAmong(names);
+    const forgivable = errors.filter((finding) => isForgivable(finding, isUpstream));
     if (forgivable.length === 0) continue;
     const own = await checkBeyond(await fetchedBranchesOf(repo, remote));
     const inherited = subtract(forgivable, own.errors, faultOf);

@@ -54,10 +54,10 @@ async function secretsInJournals(
   return secrets;
 }
 
-/** The users' text in a generated HANDOFF.md. A hand-written one is not ours to judge. */
+/** The users' text in HANDOFF.md. An agent that is asked for a handoff may well write the whole file. */
 export function textInRender(bytes: Buffer | undefined): string {
   const markdown = textOf(bytes);
-  return originOf(markdown) === 'hand-written' ? '' : plainTextOf(markdown);
+  return originOf(markdown) === 'hand-written' ? markdown : plainTextOf(markdown);
 }
 
 /** A secret that the commit's journal has too, or that a parent's render had, is judged there. */

@@ -8,7 +8,7 @@ import { faultsOf } from '../journal/journal.js';
 import { mendBatches } from '../repair/mend-batches.js';
 import { copyInMissingTargets } from '../repair/missing-targets.js';
 import { followReverts } from '../repair/reverted-closers.js';
-import { resolveHandoff, resolveRecordFiles } from '../repair/stopped-merge.js';
+import { hasMergedHandoff, resolveHandoff, resolveRecordFiles } from '../repair/stopped-merge.js';
 import { unmergedFiles } from '../repo/git-index.js';
 import { type LockedRepository, withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
@@ -71,8 +71,9 @@ export function repair(repo: Repository): Promise<RepairResult> {
     const undecided = conflicted.filter(isOurs);
     const mended = await mendJournal(locked, undecided);
     const journal = await readCondensedJournal(locked, await workingSnapshot(locked));
-    // A resolved HANDOFF.md is the index's render, and stays as it was staged unless events were mended since.
-    const staysAsStaged = resolved.length > 0 && mended.length === 0;
+    // A merged HANDOFF.md is the index's render, and stays as it was staged unless events were mended since.
+    const staysAsStaged =
+      mended.length === 0 && (resolved.length > 0 || (await hasMergedHandoff(locked)));
     const mayRender = undecided.length === 0 && !staysAsStaged;
     if (mayRender && (await refreshIfPossible(locked, journal)))
       mended.push(`rendered ${HANDOFF_FILE}`);

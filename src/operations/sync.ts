@@ -1,6 +1,6 @@
 import { editsOf, newSecretsIn } from '../checks/new-secrets.js';
 import { FaultsError, Refusal } from '../core/errors.js';
-import { HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
+import { EVENTS_FOLDER, HANDOFF_FILE, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.js';
 import { hasHandoffFolder, type Snapshot } from '../core/snapshot.js';
 import { plural } from '../core/text.js';
 import { refreshIfPossible, refuseHandWritten } from '../handoff-file/write.js';
@@ -23,7 +23,7 @@ import {
   stageEverythingUnder,
   unmergedFiles,
 } from '../repo/git-index.js';
-import { forkPoint, isOffTrunk, isStopped } from '../repo/head.js';
+import { forkPoint, isOffTrunk, isReplaying, isStopped } from '../repo/head.js';
 import { adviceOnIgnoredEvents } from '../repo/left-behind.js';
 import { type LockedRepository, withWriteLock } from '../repo/lock.js';
 import { commitOf, requireRevision } from '../repo/refs.js';
@@ -159,6 +159,11 @@ async function refuseInStoppedOperation(repo: Repository): Promise<void> {
   if (hasConflicts || (await isStopped(repo)))
     throw new Refusal(
       'a merge, pick or rebase is under way; finish it first, with `git handoff repair` if it stopped on these files',
+    );
+  // Between two steps, as under `rebase --exec`, only what can be made again may be committed.
+  if (isReplaying(repo) && (await uncommittedFiles(repo, [EVENTS_FOLDER])).length > 0)
+    throw new Refusal(
+      'a rebase or pick is under way, and its --abort would take the new events with it; finish it first',
     );
   if (repo.hasState('SQUASH_MSG') && (await hasStagedBesides(repo, OWN_PATHS)))
     throw new Refusal(

@@ -23,7 +23,8 @@ import { applyReferences } from '../journal/references.js';
 import type { Item } from '../journal/state.js';
 import { formatInstant } from '../journal/timestamp.js';
 import { handoffMarkdown } from '../render/markdown.js';
-import { currentPosition, isOffTrunk } from '../repo/head.js';
+import { unmergedFiles } from '../repo/git-index.js';
+import { currentPosition, isMerging, isOffTrunk } from '../repo/head.js';
 import { appendLines } from '../repo/line-files.js';
 import { type LockedRepository, withWriteLock } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
@@ -189,6 +190,12 @@ async function renderAfterwards(
   if (await isOffTrunk(repo, options.trunk)) {
     repo.listener.note(
       `${HANDOFF_FILE} is rendered on ${options.trunk} only; \`git handoff status\` has this branch's state`,
+    );
+    return;
+  }
+  if (isMerging(repo) && !(await unmergedFiles(repo)).has(HANDOFF_FILE)) {
+    repo.listener.note(
+      `${HANDOFF_FILE} stays as git has staged it, so that --abort still works; the commit renders it`,
     );
     return;
   }

@@ -9,7 +9,7 @@ import { batchPathOf } from '../journal/naming.js';
 import { statOf, unlessMissing } from '../repo/files.js';
 import { isPositionShared } from '../repo/head.js';
 import { mayBeIgnoredByName } from '../repo/ignore-files.js';
-import { ignoreRulesFor } from '../repo/left-behind.js';
+import { adviceOnRule, ignoreRulesFor } from '../repo/left-behind.js';
 import { remembered } from '../repo/remembered.js';
 import type { Repository } from '../repo/repository.js';
 import { siblingRoots } from '../repo/worktrees.js';
@@ -29,7 +29,10 @@ async function seenByGit(repo: Repository, path: string): Promise<string> {
   const commit = COMMIT_IN_NAME.exec(path)?.[0] ?? '';
   const wordless = `${upToDay}${commit}-${randomBytes(3).toString('hex')}.jsonl`;
   const [rule, second] = await ignoreRulesFor(repo, [path, wordless]);
-  return rule?.path === path && !rule.isMeant && !second ? wordless : path;
+  if (rule?.path !== path || rule.isMeant) return path;
+  if (!second) return wordless;
+  repo.listener.note(adviceOnRule(rule, 'this event'));
+  return path;
 }
 
 /**

@@ -10,15 +10,17 @@ import {
   isFragment,
 } from '../core/layout.js';
 import type { FileEdits } from '../core/overlay.js';
-import { joinRawLines, lineEndingOf, rawLinesOf } from '../core/text.js';
+import { joinRawLines, lineEndingOf, rawLinesOf, textOf } from '../core/text.js';
 import { isHandWritten, rescueEdits } from '../handoff-file/write.js';
 import { isValid } from '../journal/journal.js';
 import { isConflictMarker } from '../journal/parse.js';
 import { mergeEvents, type Sides } from '../merge/events.js';
 import { mergeHistory } from '../merge/history.js';
+import { isFresh } from '../render/freshness.js';
 import { handoffMarkdown } from '../render/markdown.js';
 import { readPlainFile, replaceFile } from '../repo/files.js';
 import { indexSnapshot, stage, unmergedFiles } from '../repo/git-index.js';
+import { isMerging } from '../repo/head.js';
 import type { LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { saveCopy } from '../repo/saved-copies.js';
@@ -126,4 +128,11 @@ export async function resolveHandoff(repo: LockedRepository): Promise<boolean> {
   }
   await writeAndStage(repo, new Map([[HANDOFF_FILE, Buffer.from(handoffMarkdown(journal))]]));
   return true;
+}
+
+/** Whether a merge that waits for its commit has staged the right HANDOFF.md. */
+export async function hasMergedHandoff(repo: LockedRepository): Promise<boolean> {
+  if (!isMerging(repo)) return false;
+  const index = await indexSnapshot(repo);
+  return isFresh(textOf(await index.read(HANDOFF_FILE)), await readCondensedJournal(repo, index));
 }

@@ -24,6 +24,16 @@ export function isRebasing(repo: Repository): boolean {
   return repo.hasState('rebase-merge') || repo.hasState('rebase-apply');
 }
 
+/** Whether a rebase, or a pick or revert of several commits, is under way. `--abort` would throw away a commit made now. */
+export function isReplaying(repo: Repository): boolean {
+  return isRebasing(repo) || repo.hasState('sequencer');
+}
+
+/** Whether a merge, pick or revert waits for its commit. Its `--abort` fails if a file that it has staged is changed again. */
+export function isMerging(repo: Repository): boolean {
+  return repo.hasState('MERGE_MSG') && !isRebasing(repo);
+}
+
 /** Whether a merge, pick, revert, `am` or step of a rebase is waiting to be concluded. */
 export async function isStopped(repo: Repository): Promise<boolean> {
   if (repo.hasState('MERGE_HEAD') || repo.hasState('rebase-apply/applying')) return true;
@@ -95,10 +105,10 @@ async function mayHaveStash(repo: Repository): Promise<boolean> {
     : has('logs/refs/stash');
 }
 
-/** Whether another clone may be recording at this same branch and commit, or a stash may hold what was. */
+/** Whether another clone may be recording at this same branch and commit, or a stash or a commit still to be replayed may hold what was. */
 export async function isPositionShared(repo: Repository): Promise<boolean> {
   if (!repo.inGit) return false;
-  if (await mayHaveStash(repo)) return true;
+  if (isReplaying(repo) || (await mayHaveStash(repo))) return true;
   // Starting git would add a fifth to the time of `add`, so the two usual cases are read from the file.
   const config = ownConfigText(repo);
   if (!/remote|include/i.test(config)) return false;

@@ -37,8 +37,9 @@ function ignoreFilesOf({ root, prefix, gitFolders, env }: Repository): string[] 
   ];
 }
 
-/** Whether `path` has all the plain text of a rule with a wildcard. */
+/** Whether `path` has all the plain text of a rule with a wildcard, or lies in a folder that a rule such as `events/` names. */
 function mayMatch(rule: string, path: string): boolean {
+  if (/^events\/?$/.test(rule.trim())) return true;
   const parts = rule.trim().split(/\[.*?\]|[*?/\\]/);
   return rule.includes('*') && parts.every((part) => path.includes(part));
 }

@@ -1,11 +1,16 @@
 // What is under `.handoff/` on this disk, and would never reach the team.
 import { join } from 'node:path';
 import { inChunks } from '../core/collections.js';
-import { EVENTS_FOLDER, HANDOFF_FOLDER, isEventFile } from '../core/layout.js';
+import { EVENTS_FOLDER, HANDOFF_FOLDER, HISTORY_FILE, isEventFile } from '../core/layout.js';
 import { isBeyondLink, statOf } from './files.js';
 import { recordsOf } from './git.js';
 import type { Repository } from './repository.js';
-import { newAndChangedFiles, NEW_EVENT_FILE, type UncommittedFile } from './working-tree.js';
+import {
+  ignoredAmong,
+  newAndChangedFiles,
+  NEW_EVENT_FILE,
+  type UncommittedFile,
+} from './working-tree.js';
 
 /** The history, its fragments and the snapshots. hooks/left-behind.sh has the same. */
 const NOTES = /^\.handoff\/(?:HISTORY|HANDOFF-[^/]*|history\/[^/]*)\.md$/;
@@ -47,17 +52,27 @@ export async function ignoreRulesFor(
   return rules.filter(({ pattern }) => !pattern.startsWith('!'));
 }
 
+export function adviceOnRule({ place, pattern }: IgnoreRule, what: string): string {
+  return `${place}: the rule ${pattern} makes git ignore ${what}, which nobody else then gets; to share the journal, add the lines !/.handoff/ and !/.handoff/** at the end of .gitignore`;
+}
+
 /** `ignored` are event files that git is known to ignore. One whose name a person chose may well be private. */
 export async function adviceOnIgnoredEvents(
   repo: Repository,
   ignored: readonly string[] = [],
 ): Promise<string | undefined> {
   const batches = ignored.filter((path) => GENERATED_NAME.test(path));
-  const rules = await ignoreRulesFor(repo, [NEW_EVENT_FILE, ...batches]);
+  const history = statOf(join(repo.root, HISTORY_FILE))
+    ? await ignoredAmong(repo, [HISTORY_FILE])
+    : [];
+  const rules = await ignoreRulesFor(repo, [NEW_EVENT_FILE, ...batches, ...history]);
   const rule = rules.find(({ isMeant }) => !isMeant);
   if (!rule) return undefined;
-  const what = rule.path === NEW_EVENT_FILE ? 'new events' : `the events in ${rule.path}`;
-  return `${rule.place}: the rule ${rule.pattern} makes git ignore ${what}, so nobody else gets them; to share them, add the lines !/.handoff/ and !/.handoff/** at the end of .gitignore`;
+  if (rule.path === HISTORY_FILE) return adviceOnRule(rule, HISTORY_FILE);
+  return adviceOnRule(
+    rule,
+    rule.path === NEW_EVENT_FILE ? 'new events' : `the events in ${rule.path}`,
+  );
 }
 
 /** A change to a note that git tracks is the user's own business. */
