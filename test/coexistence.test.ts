@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { PROJECT } from './support/checkout.ts';
-import { assertMainJob, GIT_RUNS_CONFIG_HOOKS } from './support/machine.ts';
+import { assertMainJob, DOCTOR_ON_DISPLACED, GIT_RUNS_CONFIG_HOOKS } from './support/machine.ts';
 import { describe, needing } from './support/suite.ts';
 
 const LOG = 'echo ran >>"$HOME/ran"';
@@ -20,7 +20,7 @@ function assertBothRun(sandbox, repo) {
 
 /** A manager that takes the hook files over cannot be stopped on older git; there it must be loud, and mendable. */
 function recoverIfDisplaced(repo) {
-  repo.tryCli('doctor').exits(GIT_RUNS_CONFIG_HOOKS ? 0 : 1, /doctor --fix/);
+  repo.tryCli('doctor').exits(DOCTOR_ON_DISPLACED, /doctor --fix/);
   if (GIT_RUNS_CONFIG_HOOKS) return;
   repo.tryGit('handoff', 'status').exits(0, /pre-commit hook no longer runs/);
   repo.cli('doctor', '--fix');

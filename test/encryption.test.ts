@@ -26,11 +26,17 @@ describe('an encrypted journal', {
 
   'stops a commit of events if the rule comes after the install, and no other'(sandbox) {
     const repo = sandbox.installed();
-    repo.append('.gitattributes', 'secrets/** filter=git-crypt\n*.key filter=git-crypt\n');
+    repo.append(
+      '.gitattributes',
+      ['secrets/**', '*.key', '*.[!mj]*', '/']
+        .map((files) => `${files} filter=git-crypt\n`)
+        .join(''),
+    );
     repo.record('public');
     repo.append('.gitattributes', '.handoff/** filter=git-crypt\n');
     repo.commit();
     repo.event('private');
     repo.tryCommit().fails(/meant to encrypt the journal/);
+    repo.tryCli('doctor').exits(0, /meant to encrypt the journal/);
   },
 });

@@ -28,6 +28,18 @@ describe('husky', {
     repo.with({ HUSKY: '0' }).commit();
   },
 
+  "another install leaves the team's own lines under husky 8 as they run"(sandbox) {
+    const repo = installedAfter(sandbox, HUSKY_8, 'install');
+    repo.replace('.husky/pre-commit', /.*set -e.*\n/, '');
+    repo.append('.husky/pre-commit', 'wip=$(false)\ntrue\n');
+    repo.commit();
+    repo.git('worktree', 'add', '../side');
+    for (const checkout of [repo, repo.in('../side')]) {
+      checkout.cli('install');
+      checkout.assertClean();
+    }
+  },
+
   'a pre-push file that is written over is named'(sandbox) {
     const repo = installedAfter(sandbox, HUSKY_9);
     repo.write('.husky/pre-push', 'npm test\n');

@@ -431,7 +431,8 @@ describe('what a push sends', {
   'a secret in a HANDOFF.md that was written over by hand is refused'(sandbox) {
     const repo = sandbox.publish();
     repo.write('HANDOFF.md', `# Notes\n\nDeploy with ${TOKEN}\n`);
-    repo.commit();
+    repo.tryCommit().fails(/HANDOFF\.md:3: .*possible secret/);
+    repo.withoutHooks.commit();
     repo.tryGit('push').fails(/HANDOFF\.md:3: .*possible secret/);
   },
 

@@ -307,6 +307,11 @@ describe('a change that was archived with open tasks', {
     repo.commit();
     tick(repo, 'archive/2026-03-01-c', 2);
     repo.commit();
+    repo.write('openspec/changes/archive/2026-03-01-c/proposal.md', 'Why');
+    repo.commit();
+    repo.remove(tasksOf('archive/2026-03-01-c'));
+    repo.commit();
+    repo.git('revert', '--no-edit', 'HEAD');
     assertLogged(repo, [created('c'), 'change "c" archived', done('c', 2)]);
   },
 });

@@ -237,7 +237,12 @@ describe('secrets', {
       repo
         .tryAdd('status', summary, '--details', 'Zq8vK2mXp9LwR4tYb7Hc')
         .exits(2, /possible secret/);
-    for (const details of ['src/auth/Reset2FA.ts', '9fceb02d0ae598e95dc970b74767f19372d61af8'])
+    for (const details of [
+      'src/auth/Reset2FA.ts',
+      'acme-api#1234',
+      'Ubuntu2204',
+      '9fceb02d0ae598e95dc970b74767f19372d61af8',
+    ])
       repo.add('change', 'Fix the password', '--details', details);
   },
 

@@ -6,9 +6,9 @@ import { readIfReadable, type Snapshot } from '../core/snapshot.js';
 import { splitLines, textOf } from '../core/text.js';
 
 /** Such as git-crypt, transcrypt's `crypt`, git-agecrypt, sops and strongbox. */
-const ENCRYPTS = /crypt|sops|gpg|pgp|secret|strongbox|vault|ssl|^(?:git-)?age$/i;
-/** `filter=x`, or `-filter` or `!filter`, which name none. */
-const FILTER = /\s(?:filter=(\S+)|[-!]filter)(?=\s|$)/;
+const ENCRYPTS = /crypt|sops|gpg|pgp|strongbox|vault|ssl|^(?:git-)?age$/i;
+/** `filter=x`, or `filter=`, `-filter` or `!filter`, which name none. */
+const FILTER = /\s(?:filter=(\S*)|[-!]filter)(?=\s|$)/;
 /** As in .gitattributes.example. */
 const OUR_LINE = ' -filter -ident ';
 /** Where git looks for the journal's attributes. The deeper folder wins. */
@@ -27,7 +27,8 @@ async function filterRulesIn(snapshot: Snapshot, folder: string): Promise<Rule[]
   return lines.flatMap((text, index) => {
     const [pattern = ''] = text.trim().split(/\s/, 1);
     const setting = FILTER.exec(text);
-    if (!setting || pattern.startsWith('#') || text.includes(OUR_LINE)) return [];
+    // Git applies a pattern that ends in a slash to no file.
+    if (!setting || /^#|\/$/.test(pattern) || text.includes(OUR_LINE)) return [];
     return [{ folder, line: index + 1, pattern, filter: setting[1] }];
   });
 }
@@ -43,7 +44,9 @@ export async function encryptionFindings(snapshot: Snapshot): Promise<Finding[]>
   const { default: picomatch } = await import('picomatch');
   function covers({ folder, pattern }: Rule, path: string): boolean {
     const glob = pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`;
-    return picomatch(folder + glob, { dot: true, nonegate: true, nobrace: true })(path);
+    return picomatch(folder + glob, { dot: true, posix: true, nonegate: true, nobrace: true })(
+      path,
+    );
   }
   const deciding = SAMPLES.map((path) => rules.findLast((rule) => covers(rule, path)));
   const rule = deciding.find((each) => each && encrypts(each));

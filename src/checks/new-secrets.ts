@@ -1,7 +1,8 @@
 import { mapInChunks } from '../core/collections.js';
 import { type Finding, introduced } from '../core/findings.js';
-import { HANDOFF_FOLDER, holdsRecords, isInHandoffFolder } from '../core/layout.js';
+import { HANDOFF_FILE, HANDOFF_FOLDER, holdsRecords, isInHandoffFolder } from '../core/layout.js';
 import { changedFiles, readIfReadable, type Snapshot } from '../core/snapshot.js';
+import { isHandWritten } from '../handoff-file/write.js';
 import { behindLfsPointer } from '../repo/lfs.js';
 import type { Repository } from '../repo/repository.js';
 import { secretFindings } from '../secrets/scan.js';
@@ -42,6 +43,18 @@ export async function editsOf(
     const versions = [snapshot, ...parents].map((side) => readIfReadable(side, path));
     return editOf(repo, path, versions);
   });
+}
+
+/** A generated HANDOFF.md is rendered anew by the commit, but one that is written by hand goes in as it is. */
+export async function editsOfHandWritten(
+  repo: Repository,
+  parents: readonly Snapshot[],
+  snapshot: Snapshot,
+): Promise<Edit[]> {
+  const staged = await readIfReadable(snapshot, HANDOFF_FILE);
+  if (!isHandWritten(staged)) return [];
+  const earlier = parents.map((parent) => readIfReadable(parent, HANDOFF_FILE));
+  return [await editOf(repo, HANDOFF_FILE, [Promise.resolve(staged), ...earlier])];
 }
 
 /** How many bytes of whole lines the two begin with. A search by halves, since comparing is far quicker than a loop. */

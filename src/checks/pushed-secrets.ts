@@ -1,14 +1,14 @@
 import { inChunks, mapInChunks } from '../core/collections.js';
 import type { Finding } from '../core/findings.js';
 import { HANDOFF_FILE, HANDOFF_FOLDER, isInHandoffFolder } from '../core/layout.js';
-import { ignoreUnreadable } from '../core/snapshot.js';
+import { hasHandoffFolder, ignoreUnreadable } from '../core/snapshot.js';
 import { splitLines, textOf } from '../core/text.js';
 import { plainTextOf } from '../render/escape.js';
 import { originOf } from '../render/freshness.js';
 import { blobsOf, type Commit, holdsText } from '../repo/commits.js';
 import { fetchMissing } from '../repo/partial-clone.js';
 import type { Repository } from '../repo/repository.js';
-import { readBlob } from '../repo/tree.js';
+import { pastSnapshot, readBlob } from '../repo/tree.js';
 import { describeSecret, findSecrets, type Secret } from '../secrets/scan.js';
 import { additionOf, type Edit, editOf, mayAddSecret, newSecretsIn } from './new-secrets.js';
 
@@ -75,12 +75,16 @@ async function isJudgedElsewhere(
 }
 
 /** The commit's render, with the lines that a parent's had left blank. The helper's is scanned whole, since a secret there may span lines. */
-async function newTextInRender(repo: Repository, { files }: Commit): Promise<string> {
+async function newTextInRender(repo: Repository, { oid: commit, files }: Commit): Promise<string> {
   const { before = [], after } = files.find(({ path }) => path === HANDOFF_FILE) ?? {};
   const [now, ...earlier] = await Promise.all(
     [after, ...before].map((oid) => blobOrNothing(repo, oid, HANDOFF_FILE)),
   );
-  if (originOf(textOf(now)) !== 'generated') return textInRender(now);
+  const origin = originOf(textOf(now));
+  const isForeign =
+    origin === 'hand-written' && !(await hasHandoffFolder(pastSnapshot(repo, commit)));
+  if (isForeign) return '';
+  if (origin !== 'generated') return textInRender(now);
   const old = new Set(earlier.flatMap((bytes) => splitLines(textOf(bytes))));
   const lines = splitLines(textOf(now)).map((line) => (old.has(line) ? '' : line));
   return plainTextOf(lines.join('\n'));

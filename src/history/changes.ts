@@ -83,9 +83,8 @@ class ChangeStory {
   }
 
   private async ofArchived(change: ChangeFolder): Promise<Transition[]> {
-    // OpenSpec archives a change with open tasks too, and those may be done later.
     const inPlace = this.archive.was.get(idOf(change));
-    if (inPlace) return this.progress(withoutDate(change.name), inPlace, change);
+    if (inPlace) return this.lateTicks(inPlace, change);
     if (await isEmpty(change)) return [];
     const wasArchivedAlready = await this.archive.gone.takeFormerSelf(change);
     if (wasArchivedAlready) return [];
@@ -101,6 +100,18 @@ class ChangeStory {
       ...progress.map((transition) => ({ ...transition, implied: !earlier })),
       { tag: 'openspec-archive-change', package: change.package, change: name },
     ];
+  }
+
+  /** OpenSpec archives a change with open tasks too. A task that arrives done there was only moved, or reworded. */
+  private async lateTicks(earlier: ChangeFolder, change: ChangeFolder): Promise<Transition[]> {
+    const ticks = await this.progress(withoutDate(change.name), earlier, change);
+    if (ticks.length === 0) return [];
+    const open = (await this.reader.tasks(earlier)).filter(({ done }) => !done);
+    return ticks.filter(
+      (tick) =>
+        'text' in tick &&
+        open.some(({ label, text }) => (label ? label === tick.label : text === tick.text)),
+    );
   }
 
   private async ofActive(change: ChangeFolder): Promise<Transition[]> {

@@ -13,7 +13,15 @@ import { isFolderOfHusky8 } from './husky.js';
 import { equipKeptFolder, finishDraft, freeKeptPath, keptVersionsOf } from './kept-hooks.js';
 import { isLefthookBackup, sourcesOurShim } from './lefthook.js';
 import { isPreksFile } from './prek.js';
-import { interpreterLineFor, isOnlyShim, type Role, type Shim, shimIn, shimText } from './shim.js';
+import {
+  actsAsHusky,
+  interpreterLineFor,
+  isOnlyShim,
+  type Role,
+  type Shim,
+  shimIn,
+  shimText,
+} from './shim.js';
 import { isExecutable, type Step } from './steps.js';
 
 const EXECUTABLE = 0o755;
@@ -153,10 +161,12 @@ class ShimWriter {
     role: Role,
     standIn?: { kept: Shim['kept']; detail: string },
   ): void {
-    const isAmongHusky8 = role === 'owner' && isFolderOfHusky8(this.folder);
+    const old = this.draft.textOf(path);
+    // Lines that the team has added already must go on running as they do.
+    const isNewAmongHusky8 = role === 'owner' && isOnlyShim(old) && isFolderOfHusky8(this.folder);
+    const isAmongHusky8 = isNewAmongHusky8 || actsAsHusky(old);
     const shim: Shim = { hook: this.hook, role, kept: standIn?.kept, isAmongHusky8 };
     const isOurFile = role === 'owner' || role === 'stand-in';
-    const old = this.draft.textOf(path);
     const rest = isOurFile && isOnlyShim(old) ? interpreterLineFor(path) : withoutBlock(old);
     const text = withBlock(rest, toRawText(shimText(shim, rest)), 'top');
     const mode = this.draft.get(path)?.mode ?? EXECUTABLE;

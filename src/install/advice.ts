@@ -1,9 +1,12 @@
 // What `install` and `doctor` tell the user, where no step can help.
 import { join } from 'node:path';
+import { encryptionFindings } from '../checks/encryption.js';
+import { describeFinding } from '../core/findings.js';
 import { HANDS_ON, HOOKS } from '../core/hook-table.js';
 import { journalsBelowTop } from '../repo/config.js';
 import { adviceOnIgnoredEvents, ignoredEventFiles } from '../repo/left-behind.js';
 import type { Repository } from '../repo/repository.js';
+import { workingSnapshot } from '../repo/working-tree.js';
 import { rawTextOf } from './block-files.js';
 import { hasBlock } from './blocks.js';
 import { type GitSetup, mayWriteTo } from './git-setup.js';
@@ -51,6 +54,7 @@ export async function gapsInCover(repo: Repository, setup: GitSetup): Promise<st
   );
   const ofIgnored = await adviceOnIgnoredEvents(repo, await ignoredEventFiles(repo));
   if (ofIgnored) gaps.push(ofIgnored);
+  gaps.push(...(await encryptionFindings(await workingSnapshot(repo))).map(describeFinding));
   if (dependsOnHusky(setup)) gaps.push(HUSKY_GAP);
   if (setup.folder.kind === 'off' && setup.config.runsConfigHooks) gaps.push(HOOK_FILES_OFF);
   return gaps;

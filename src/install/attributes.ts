@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { HOOKS } from '../core/hook-table.js';
 import { EVENTS_FOLDER, HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import { splitLines, textOf } from '../core/text.js';
 import { attributeOf } from '../repo/config.js';
@@ -72,7 +73,7 @@ function lineEndingRules(repo: Repository, folder: HooksFolder, current: string)
   const scripts = scriptsFolderOf(folder);
   if (isShared(folder) && isBelow(repo.root, scripts)) {
     const pattern = gitPathOf(repo.root, scripts).replace(/[\s\\*?[]/g, '?');
-    rules.push(`/${pattern}/pre-* ${KEEPS_LF}`, `/${pattern}/post-* ${KEEPS_LF}`);
+    rules.push(...HOOKS.map((hook) => `/${pattern}/${hook} ${KEEPS_LF}`));
   }
   return [...new Set(rules)];
 }

@@ -116,6 +116,10 @@ const HAND_INPUT_ON = ['[ -z "$handoff_input" ] || exec <<INPUT', '${handoff_inp
 /** husky 8 does this in a line of its own, which it writes only into a new file. */
 const ACT_AS_HUSKY = '[ "${HUSKY-}" != 0 ] || exit 0; set -e # As husky runs the lines below.';
 
+export function actsAsHusky(text: string): boolean {
+  return blockIn(text)?.includes(ACT_AS_HUSKY) ?? false;
+}
+
 /** `rest` is what else the file holds. */
 export function shimText(shim: Shim, rest = ''): string {
   const { hook, role, kept } = shim;

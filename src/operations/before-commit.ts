@@ -1,5 +1,5 @@
 import { encryptionFindings } from '../checks/encryption.js';
-import { editsOf } from '../checks/new-secrets.js';
+import { editsOf, editsOfHandWritten } from '../checks/new-secrets.js';
 import { checkStagedCommit } from '../checks/staged-commit.js';
 import { logForCommit, withoutAbandonedLines } from '../commit/history-lines.js';
 import { editsOffTrunk } from '../commit/off-trunk.js';
@@ -78,14 +78,18 @@ export async function beforeCommit(
   const head = treeSnapshot(repo, 'HEAD', memo);
   const merged = repo.state('MERGE_HEAD').map((commit) => treeSnapshot(repo, commit, memo));
   const parents = [head, ...merged] as const;
-  const [journal, edits, parent, encryption] = await Promise.all([
+  const [journal, edits, ofHandWritten, parent, encryption] = await Promise.all([
     readJournalToRender(repo, index),
     editsOf(repo, parents, index),
+    editsOfHandWritten(repo, parents, index),
     commitOf(repo, 'HEAD'),
     encryptionFindings(index),
   ]);
 
-  const { errors, warnings } = await checkStagedCommit(repo, journal, parents, edits);
+  const { errors, warnings } = await checkStagedCommit(repo, journal, parents, [
+    ...edits,
+    ...ofHandWritten,
+  ]);
   errors.push(...encryption);
   repo.listener.warn(worthMentioning(repo, warnings));
   const mayWrite = errors.length === 0 && !repo.isReadOnly && (await hasHandoffFolder(index));

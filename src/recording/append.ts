@@ -1,9 +1,10 @@
 // Checks new events against the journal, and appends them. A refusal leaves everything as it was.
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { groupBy } from '../core/collections.js';
 import { FaultsError, UsageError } from '../core/errors.js';
 import { describeProblem, isInvalid } from '../core/findings.js';
-import { HANDOFF_FILE } from '../core/layout.js';
+import { HANDOFF_FILE, RUNTIME_FOLDER } from '../core/layout.js';
 import { listSome, plural } from '../core/text.js';
 import { refuseHandWritten, writeHandoff } from '../handoff-file/write.js';
 import { checkEvent } from '../journal/check-event.js';
@@ -23,6 +24,7 @@ import { applyReferences } from '../journal/references.js';
 import type { Item } from '../journal/state.js';
 import { formatInstant } from '../journal/timestamp.js';
 import { handoffMarkdown } from '../render/markdown.js';
+import { statOf } from '../repo/files.js';
 import { unmergedFiles } from '../repo/git-index.js';
 import { currentPosition, isMerging, isOffTrunk } from '../repo/head.js';
 import { appendLines } from '../repo/line-files.js';
@@ -182,6 +184,12 @@ export async function appendToJournal(
   return { appended: await writeEvents(repo, known, events), hidden };
 }
 
+async function willBeRenderedByMerge(repo: Repository): Promise<boolean> {
+  if (!(await isMerging(repo))) return false;
+  const hasHooks = statOf(join(repo.gitFolders.common, RUNTIME_FOLDER, 'hooks')) !== undefined;
+  return hasHooks && !repo.prefix && !(await unmergedFiles(repo)).has(HANDOFF_FILE);
+}
+
 /** Off the trunk a changed HANDOFF.md would only stop the next pull. */
 async function renderAfterwards(
   repo: LockedRepository,
@@ -193,7 +201,7 @@ async function renderAfterwards(
     );
     return;
   }
-  if (isMerging(repo) && !(await unmergedFiles(repo)).has(HANDOFF_FILE)) {
+  if (await willBeRenderedByMerge(repo)) {
     repo.listener.note(
       `${HANDOFF_FILE} stays as git has staged it, so that --abort still works; the commit renders it`,
     );

@@ -11,6 +11,7 @@ import { applyReferences } from '../journal/references.js';
 import { LISTS, reduceState, refsOf } from '../journal/state.js';
 import { monthOf } from '../journal/timestamp.js';
 import { copiesFromArchive, type Copy, writeCopies } from '../recording/copy-in.js';
+import { isMerging, isReplaying } from '../repo/head.js';
 import type { LockedRepository } from '../repo/lock.js';
 import { isPartialClone } from '../repo/partial-clone.js';
 import { commitOf } from '../repo/refs.js';
@@ -84,8 +85,9 @@ async function copiesAfterReverts(repo: Repository, working: Snapshot): Promise<
   ];
 }
 
-/** Says what it did. */
+/** Says what it did. It can wait until git has finished a merge or a rebase, which a new render would stop. */
 export async function followReverts(repo: LockedRepository): Promise<string[]> {
+  if (isReplaying(repo) || (await isMerging(repo))) return [];
   const working = await workingSnapshot(repo);
   if (!(await mayLookAtReverts(repo, working))) return [];
   const copies = await copiesAfterReverts(repo, working);

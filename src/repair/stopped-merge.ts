@@ -132,7 +132,7 @@ export async function resolveHandoff(repo: LockedRepository): Promise<boolean> {
 
 /** Whether a merge that waits for its commit has staged the right HANDOFF.md. */
 export async function hasMergedHandoff(repo: LockedRepository): Promise<boolean> {
-  if (!isMerging(repo)) return false;
+  if (!(await isMerging(repo))) return false;
   const index = await indexSnapshot(repo);
   return isFresh(textOf(await index.read(HANDOFF_FILE)), await readCondensedJournal(repo, index));
 }

@@ -30,8 +30,8 @@ export function isReplaying(repo: Repository): boolean {
 }
 
 /** Whether a merge, pick or revert waits for its commit. Its `--abort` fails if a file that it has staged is changed again. */
-export function isMerging(repo: Repository): boolean {
-  return repo.hasState('MERGE_MSG') && !isRebasing(repo);
+export async function isMerging(repo: Repository): Promise<boolean> {
+  return repo.hasState('MERGE_MSG') && !isRebasing(repo) && isStopped(repo);
 }
 
 /** Whether a merge, pick, revert, `am` or step of a rebase is waiting to be concluded. */

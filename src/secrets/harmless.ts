@@ -50,12 +50,12 @@ function isAddress(value: string): boolean {
 function isPath(value: string): boolean {
   if (/^(?:~|\.\.?|[A-Z]:)[/\\]/.test(value)) return true;
   if (/^[\w./@-]+\.[a-z]{1,5}(?::\d+){0,2}$/.test(value) && !looksRandom(value)) return true;
-  if (/^[a-z.][\w.-]*(?:\/[\w.-]+)+\.[a-z]{1,5}$/.test(value)) return true;
-  if (!value.includes('/') || !/^[\w./@:#*~-]+$/.test(value)) return false;
+  if (/^[a-z._-]{2,}(?:\/[\w.-]+)+\.[a-z]{1,5}$/.test(value)) return true;
   // AWS ends a secret's name in six random characters.
-  const named = value.replace(/(?<=\/[a-z\d_-]+)-[A-Za-z\d]{6}$/, '');
+  if (/^[a-z_-]{2,}(?:\/[a-z_-]{2,})+-[A-Za-z\d]{6}$/.test(value)) return true;
+  if (!value.includes('/') || !/^[\w./@:#*~-]+$/.test(value)) return false;
   // Base64 has slashes too, but what lies between them is random and in both cases.
-  return !named.split('/').some((part) => hasBothCases(part) && looksRandom(part));
+  return !value.split('/').some((part) => hasBothCases(part) && looksRandom(part));
 }
 
 function isCode(value: string): boolean {

@@ -5,7 +5,7 @@ import { LABEL_WORD, labelOf, type Label } from './labels.js';
 import { IS_ABROAD } from './languages.js';
 import type { Match } from './match.js';
 import { matchAt, readValue, type Value } from './read-value.js';
-import type { Tie } from './values.js';
+import { isGenerated, type Tie } from './values.js';
 
 const SUFFIX = /(?:[_-][A-Za-z\d]{1,12}){1,2}(?=["'`*]{0,2} ?[=:])/y;
 
@@ -20,7 +20,6 @@ const LINKS: readonly { tie: Tie; pattern: RegExp }[] = [
   { tie: 'assigned', pattern: /["'\]]{0,2} {0,20}(?::=|=>|=(?![=~])) {0,2}/y },
   { tie: 'assigned', pattern: /(?:["'] ?| ?(?=: ?["'])): ?(?:Basic |Token )?|" value=/y },
   { tie: 'assigned', pattern: /["']?,?\s{1,20}["']?value["']?: | (?:--body|--value|-b)[ =]/y },
-  { tie: 'nearby', pattern: new RegExp(String.raw`[\w :.]{0,40}${UP_TO_LONE_DETAILS}`, 'y') },
   { tie: 'assigned', pattern: />(?=[^<\s]{1,200}<\/)/y },
   {
     tie: 'stated',
@@ -46,6 +45,9 @@ const VALUE_IN_FRONT =
 
 /** `Rotated the key. The new one is x`. */
 const REPLACEMENT = /[^\r\n\0"]{0,90}?\b[Nn]ew (?:one|value)(?: is:?|[:,]) /y;
+
+/** `--summary "New staging password" --details x`. */
+const REST_OF_SUMMARY = new RegExp(String.raw`[\w :.]{0,40}${UP_TO_LONE_DETAILS}`, 'y');
 
 /** A value this long is passed over as a whole, so that a run of labels is not read again for each. */
 const LONG_VALUE = 200;
@@ -151,13 +153,22 @@ function tieOfLoose(text: string, value: Value): Tie {
   return isAnnounced && isLongHex ? 'stated' : 'nearby';
 }
 
+function valueInDetails(text: string, mention: Mention): Value | undefined {
+  const rest = matchAt(REST_OF_SUMMARY, text, mention.end)?.[0];
+  const value = rest === undefined ? undefined : readValue(text, mention.end + rest.length);
+  return value && isGenerated(value.text) && isAccepted(mention, value, 'nearby')
+    ? value
+    : undefined;
+}
+
 function looseValue(text: string, mention: Mention): Value | undefined {
   if (/^(?:pass|auth|cookie)$/i.test(mention.word)) return undefined;
   const lead = matchAt(REPLACEMENT, text, mention.end)?.[0];
   const replacement = lead === undefined ? undefined : readValue(text, mention.end + lead.length);
   if (replacement && isAccepted(mention, replacement, 'stated')) return replacement;
   const values = [...valuesNear(text, mention.end), ...valuesInFront(text, mention)];
-  return values.find((value) => isAccepted(mention, value, tieOfLoose(text, value)));
+  const near = values.find((value) => isAccepted(mention, value, tieOfLoose(text, value)));
+  return near ?? valueInDetails(text, mention);
 }
 
 function endOf(value: Value): number {

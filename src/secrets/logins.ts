@@ -2,7 +2,7 @@
 import { valuesNear } from './labelled.js';
 import type { Match } from './match.js';
 import { matchAt, readValue, type Value } from './read-value.js';
-import { isPassword } from './values.js';
+import { isGenerated, isPassword } from './values.js';
 
 /** A new word needs its beginning in `cues.ts`. */
 const LOGIN_WORD =
@@ -44,7 +44,7 @@ function passwordAfterWith(text: string, index: number): Value | undefined {
 function passwordOfAdmin(text: string, index: number): Match[] {
   const user = matchAt(ADMIN_AND_MARK, text, index)?.[0];
   const value = user && readValue(text, index + user.length);
-  if (!value || /[ /:]/.test(value.text) || !isPassword(value.text, 'nearby')) return [];
+  if (!value || /[ /:]/.test(value.text) || !isGenerated(value.text)) return [];
   return [{ kind: 'password', value: value.text, start: value.start, context: user + value.text }];
 }
 

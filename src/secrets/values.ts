@@ -60,6 +60,11 @@ export function isPassword(value: string, tie: Tie): boolean {
   return hasPasswordShape(value, tie) && !isHarmless(value);
 }
 
+/** For a place that holds all kinds of words, where only a generator's output tells. */
+export function isGenerated(value: string): boolean {
+  return value.length >= 12 && looksGenerated(value) && !isHarmless(value);
+}
+
 function hasKeyShape(value: string, tie: Tie): boolean {
   if (tie === 'nearby') return /^[\w+/.~-]{20,}=*$/.test(value) && looksGenerated(value);
   const isRandom = isUuid(value) || hasRandomPart(value);

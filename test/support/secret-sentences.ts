@@ -1,6 +1,7 @@
 // Model-labelled sentences as agents write them. `filledIn` makes up the values between « and ».
 
 export const LEAKS = [
+  'DB_PASSWORD=tq8/mz4-Xk92Lm',
   'Grafana: admin / «mixed 16»',
   'The dashboard (admin:«mixed 16») is up',
   'Tried passwords «chosen» and others',
@@ -216,6 +217,7 @@ export const LEAKS = [
 ];
 
 export const HARMLESS = [
+  '| root | typescript@5 | and | admin | Read+Write2 |',
   'DB password is in arn:aws:secretsmanager:eu-west-1:123456789012:secret:proddb-Xk29Qz',
   'secret: prod/db-AbCdEf',
   'The token needs admin:org_hook and root:x:0:0 stays',
