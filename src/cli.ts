@@ -59,6 +59,18 @@ function saveCodeCache(): void {
     writeChecksummed(CODE_CACHE, name, () => script.createCachedData());
 }
 
+/**
+ * All output is written by now, and an orderly shutdown takes time. But from Node 23 on, `process.exit` now and then
+ * waits for ever for a compiler thread (nodejs/node#54918), and git would wait with it.
+ */
+function exit(exitCode: number): void {
+  process.exitCode = exitCode;
+  if (parseInt(process.versions.node) < 23) process.exit();
+  // Work that was begun ahead and not needed must neither change the outcome nor hold it up.
+  process.on('unhandledRejection', () => undefined);
+  setTimeout(() => process.exit(), 100).unref();
+}
+
 // hooks/alias sets this for our own arguments. The programs that we start must not inherit it.
 if (process.env.HANDOFF_CALLER_FOLDER && process.env.MSYS2_ARG_CONV_EXCL === '*')
   delete process.env.MSYS2_ARG_CONV_EXCL;
@@ -67,6 +79,5 @@ if (process.env.HANDOFF_CALLER_FOLDER && process.env.MSYS2_ARG_CONV_EXCL === '*'
 process.exitCode = 2;
 void (load('./main.cjs') as typeof Main).main(args).then((exitCode) => {
   if (exitCode === 0) saveCodeCache();
-  // All output is written by now, and an orderly shutdown would only take time.
-  process.exit(exitCode);
+  exit(exitCode);
 });
