@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { PROJECT } from './support/checkout.ts';
-import { assertMainJob, DOCTOR_ON_DISPLACED, GIT_RUNS_CONFIG_HOOKS } from './support/machine.ts';
+import { assertMainJob, GIT_RUNS_CONFIG_HOOKS } from './support/machine.ts';
 import { describe, needing } from './support/suite.ts';
 
 const LOG = 'echo ran >>"$HOME/ran"';
@@ -20,7 +20,7 @@ function assertBothRun(sandbox, repo) {
 
 /** A manager that takes the hook files over cannot be stopped on older git; there it must be loud, and mendable. */
 function recoverIfDisplaced(repo) {
-  repo.tryCli('doctor').exits(DOCTOR_ON_DISPLACED, /doctor --fix/);
+  repo.tryCli('doctor').exits(1, /doctor --fix/);
   if (GIT_RUNS_CONFIG_HOOKS) return;
   repo.tryGit('handoff', 'status').exits(0, /pre-commit hook no longer runs/);
   repo.cli('doctor', '--fix');
@@ -80,7 +80,8 @@ const managerTests = Object.entries(MANAGERS).flatMap(([name, setUp]) => [
     needing([name], (sandbox) => {
       const repo = sandbox.publish();
       setUp(repo);
-      if (name === 'pre-commit') repo.cli('doctor');
+      const needsNoFix = name === 'pre-commit' || (name === 'lefthook' && GIT_RUNS_CONFIG_HOOKS);
+      if (needsNoFix) repo.cli('doctor');
       else recoverIfDisplaced(repo);
       assertBothRun(sandbox, repo);
     }),

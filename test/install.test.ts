@@ -1,13 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { batchOf, HISTORY, PROJECT } from './support/checkout.ts';
-import {
-  assertMainJob,
-  barePath,
-  DOCTOR_ON_DISPLACED,
-  GIT_RUNS_CONFIG_HOOKS,
-  setupOf,
-} from './support/machine.ts';
+import { assertMainJob, barePath, GIT_RUNS_CONFIG_HOOKS, setupOf } from './support/machine.ts';
 import { describe, needing } from './support/suite.ts';
 
 const withoutJournal = (setup) =>
@@ -135,8 +129,7 @@ describe('install, doctor and uninstall', {
     ];
     for (const [damage, pattern] of damages) {
       damage();
-      const code = pattern.source.endsWith(' hook') ? DOCTOR_ON_DISPLACED : 1;
-      repo.tryCli('doctor').exits(code, pattern, /doctor --fix/);
+      repo.tryCli('doctor').exits(1, pattern, /doctor --fix/);
       repo.tryCli('doctor', '--fix').exits(0, /fixed: /);
     }
     assertMainJob(sandbox, repo);

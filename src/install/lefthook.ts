@@ -27,9 +27,13 @@ export function sourcesOurShim(hookText: string): boolean {
   return hookText.includes(SHIMS);
 }
 
+export function isLefthooksFile(path: string): boolean {
+  return rawTextOf(path).includes('LEFTHOOK');
+}
+
 /** lefthook keeps a hook that it replaces as `<hook>.old`, never runs it, and refuses to replace another while it is there. */
 export function isLefthookBackup(path: string): boolean {
-  return path.endsWith('.old') && rawTextOf(path.slice(0, -'.old'.length)).includes('LEFTHOOK');
+  return path.endsWith('.old') && isLefthooksFile(path.slice(0, -'.old'.length));
 }
 
 function localConfigOf(root: string): string {
@@ -45,7 +49,7 @@ export function needsLefthookCall({ config, folder }: GitSetup): boolean {
   if (config.runsConfigHooks || folder.kind !== 'private') return false;
   const places = [folder.path, folder.path + KEPT_SUFFIX];
   const files = places.flatMap((place) => HOOKS.map((hook) => join(place, hook)));
-  return files.some((file) => rawTextOf(file).includes('LEFTHOOK'));
+  return files.some(isLefthooksFile);
 }
 
 /** lefthook reads one local config and one `rc`, and the user's own are not ours to replace. */

@@ -8,6 +8,7 @@ import { HOOK_FILES_OFF } from './advice.js';
 import { DRIVER_PATHS, type DriverPath } from './attributes.js';
 import { configHookSection } from './git-config.js';
 import type { GitSetup } from './git-setup.js';
+import { isLefthooksFile } from './lefthook.js';
 import { FIND_HOME } from './runtime.js';
 
 async function answers(repo: Repository, code: string | undefined): Promise<boolean> {
@@ -34,8 +35,13 @@ async function hookProblem(
   const isPassedOver = setup.hasOldPrek && isFixable;
   const probe = `${FIND_HOME}; sh "$home/hooks/probe" ${hook}`;
   if (!isPassedOver && (await answers(repo, probe))) return [];
-  if (setup.config.runsConfigHooks && (await answersFromConfig(repo, hook))) return [];
-  return [`${hookTopic(hook)} did not answer: ${adviceFor(setup, hook, isFixable)}`];
+  const runsFromConfig = setup.config.runsConfigHooks && (await answersFromConfig(repo, hook));
+  // lefthook writes its files anew at each change of its config, so no fix would last.
+  const isWorthFixing = isFixable && !isLefthooksFile(join(setup.folder.path, hook));
+  if (runsFromConfig && !isWorthFixing) return [];
+  // An editor or a GUI may bring an older git of its own, which ignores the config.
+  const symptom = runsFromConfig ? 'runs only under git 2.54 or newer' : 'did not answer';
+  return [`${hookTopic(hook)} ${symptom}: ${adviceFor(setup, hook, isFixable)}`];
 }
 
 function adviceFor({ folder }: GitSetup, hook: HookName, isFixable: boolean): string {

@@ -6,9 +6,6 @@ const [, major, minor] = /(\d+)\.(\d+)/.exec(execaSync('git', ['--version']).std
 export const gitIsAtLeast = (wanted) => Number(major) > 2 || Number(minor) >= wanted;
 export const GIT_RUNS_CONFIG_HOOKS = gitIsAtLeast(54);
 
-/** The exit code of `doctor` where a hook file does not call us: git's config-based hooks step in. */
-export const DOCTOR_ON_DISPLACED = GIT_RUNS_CONFIG_HOOKS ? 0 : 1;
-
 export const CAN_MOUNT = !execaSync('unshare', ['--mount', 'true'], { reject: false }).failed;
 
 /** A PATH with what a GUI would have: git and the base tools, and no Node. `links` adds or replaces programs. */
