@@ -630,3 +630,15 @@ describe('the history', {
     assert.deepEqual(repo.outcomes().slice(1 + completedTasks), ['change "add-log" archived']);
   }),
 });
+
+describe('sync without --since', {
+  'looks back to the install, whatever has changed .gitattributes since'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.withoutHooks.commit();
+    repo.append('.gitattributes', '*.png binary\n');
+    repo.commit();
+    repo.cli('sync');
+    assert.deepEqual(repo.outcomes(), [created('c')]);
+  },
+});

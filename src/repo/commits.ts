@@ -141,8 +141,9 @@ export async function commitThatChanged(
   text: string,
 ): Promise<string | undefined> {
   if (!(await commitOf(repo, 'HEAD'))) return undefined;
-  const [commit] = await readCommits(repo, ['-1', `-S${text}`], ['HEAD'], [path]);
-  return commit?.oid;
+  // With `-1` git would pick the file's last commit before it looks for the text, as the list is reversed.
+  const commits = await readCommits(repo, [`-S${text}`], ['HEAD'], [path]);
+  return commits.at(-1)?.oid;
 }
 
 /** The commits, reachable from anything, that brought in or replaced this content of a file. */
