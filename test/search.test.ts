@@ -222,3 +222,13 @@ describe('what a newcomer types', {
     assert.equal(repo.tryAdd('question', 'How?', '--status', 'done').exits(0).stderr, '');
   },
 });
+
+describe('an absolute path through a link to the checkout', {
+  'is stored and found as the path from the top'(sandbox) {
+    const repo = sandbox.installed();
+    sandbox.home.sh('ln -s repo link');
+    const file = sandbox.home.path('link/src/new.ts');
+    assert.deepEqual(repo.add('decision', 'keep it', '--file', file).event.files, ['src/new.ts']);
+    assert.match(repo.cli('search', '--file', file), /keep it/);
+  },
+});
