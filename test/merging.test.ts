@@ -118,6 +118,16 @@ describe('merging', {
     }
   },
 
+  'a hand edit in an autostash is saved, and a hook says where'(sandbox) {
+    for (const command of ['merge', 'rebase']) {
+      const repo = sandbox.diverged(sandbox.installed(command));
+      repo.append('HANDOFF.md', 'my note\n');
+      const { output } = repo.tryGit(command, '--autostash', 'feature').exits(0);
+      const [, copy] = /saved as (\S+?)\. /.exec(output);
+      assert.match(repo.read(copy), /my note/);
+    }
+  },
+
   'two clones append to one batch, and the pull says what came in'(sandbox) {
     const [repo, other] = [sandbox.publish(), sandbox.clone('other')];
     other.record('theirs', {

@@ -4,7 +4,7 @@ import { HANDOFF_FILE, HISTORY_FILE } from '../core/layout.js';
 import { readIfReadable, type Snapshot, type SnapshotPair } from '../core/snapshot.js';
 import { plural, sameBytes } from '../core/text.js';
 import { handoffFinding } from '../handoff-file/staleness.js';
-import { isRenderedHere, refreshIfPossible } from '../handoff-file/write.js';
+import { isRenderedHere, refreshIfPossible, rescueEdits } from '../handoff-file/write.js';
 import { coverageOf } from '../history-log/coverage.js';
 import type { Occurrence } from '../history-log/occurrences.js';
 import { linesFor, logOccurrences } from '../history-log/write.js';
@@ -41,6 +41,18 @@ export async function mayWrite(repo: Repository, path: string): Promise<boolean>
     if (!sameBytes(stashed, original)) return false;
   }
   return !repo.isReadOnly;
+}
+
+/** When git applies an autostash, the driver will save a hand edit and render over it. But git hides what it says then. */
+export async function rescueAutostashedEdits(repo: Repository, merged: Snapshot): Promise<void> {
+  for (const stash of repo.isReadOnly ? [] : autostashes(repo)) {
+    const stashed = await readIfReadable(treeSnapshot(repo, stash), HANDOFF_FILE);
+    if (!stashed) continue;
+    const original = await readIfReadable(treeSnapshot(repo, `${stash}^1`), HANDOFF_FILE);
+    const incoming = await readIfReadable(merged, HANDOFF_FILE);
+    if (!sameBytes(stashed, original) && !sameBytes(incoming, original))
+      await rescueEdits(repo, stashed);
+  }
 }
 
 /** Regenerates the working copy if the HANDOFF.md of `committed` is not the render of its journal. */

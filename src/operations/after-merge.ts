@@ -4,6 +4,7 @@ import {
   readAndWarn,
   regenerateIfStale,
   reportIncoming,
+  rescueAutostashedEdits,
 } from '../commit/catch-up.js';
 import { lookAfterDropped } from '../commit/dropped-records.js';
 import { retractMistakenLines } from '../commit/mistaken-lines.js';
@@ -35,6 +36,7 @@ export async function afterMerge(
   await reportIncoming(repo, start, { before, after: merged }, journal);
   await nameReopened(repo, merged, journal);
   await nameReverted(repo, start, merged);
+  await rescueAutostashedEdits(repo, merged);
 
   const { trunk } = journal.options;
   if (trunk && (isFastForward || (await isOffTrunk(repo, trunk)))) return;
@@ -58,6 +60,7 @@ export async function afterRebase(repo: Repository, start: string): Promise<void
   await reportIncoming(repo, start, { before, after }, journal);
   await nameReopened(repo, after, journal);
   await nameReverted(repo, start, after);
+  await rescueAutostashedEdits(repo, after);
   await regenerateIfStale(repo, after, journal);
   await lookAfterDropped(repo, start, { before, after });
 
