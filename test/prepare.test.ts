@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { PACKAGE_CALL, withCall, withoutCall } from '../src/install/script-text.ts';
 import { CLI, PROJECT } from './support/checkout.ts';
-import { barePath } from './support/machine.ts';
+import { barePath, GIT_RUNS_CONFIG_HOOKS } from './support/machine.ts';
 import { describe, needing, onlyIf } from './support/suite.ts';
 import { packageTarball } from './support/tarball.ts';
 
@@ -107,6 +107,16 @@ describe('the prepare script', {
       assert.equal(scripts().prepare, `simple-git-hooks && (${PACKAGE_CALL})`);
       repo.cli('uninstall');
       assert.deepEqual(scripts(), manifest.scripts);
+    },
+  ),
+  'is added by doctor --fix where such a tool comes after us': onlyIf(
+    !GIT_RUNS_CONFIG_HOOKS,
+    "git's config-based hooks need no such call",
+    (sandbox) => {
+      const repo = sandbox.installed();
+      repo.write('package.json', JSON.stringify({ devDependencies: { 'simple-git-hooks': '*' } }));
+      repo.cli('doctor', '--fix');
+      assert.match(JSON.parse(repo.read('package.json')).scripts.prepare, /handoff/);
     },
   ),
   'sets a clone up under pnpm': worksWith('pnpm/bin/pnpm.cjs'),

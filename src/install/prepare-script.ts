@@ -128,6 +128,12 @@ export async function planPrepareScript(repo: Repository, setup: GitSetup): Prom
   return { steps, notes: [note], servesClones: false };
 }
 
+/** For `doctor --fix`: without the call, such a tool undoes the fix at the next install of packages. */
+export async function planCallAfterRewriter(repo: Repository, setup: GitSetup): Promise<Step[]> {
+  const isNeeded = !setup.localOnly && (await packagesOf(repo)).some(rewritesHooks);
+  return isNeeded ? (await planPrepareScript(repo, setup)).steps : [];
+}
+
 async function planCallRemoval(repo: Repository, one: Package): Promise<Step[]> {
   const names = ['prepare', 'postinstall'].filter(
     (name) => withoutCalls(scriptOf(one, name)) !== scriptOf(one, name),

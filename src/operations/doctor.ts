@@ -8,6 +8,7 @@ import { planLefthookConfig } from '../install/lefthook-config.js';
 import { lefthookProblems } from '../install/lefthook.js';
 import { isNodeRecorded, planNodePath } from '../install/node-path.js';
 import { planCallers, planEssentials, refuseEncryptedJournal } from '../install/plan.js';
+import { planCallAfterRewriter } from '../install/prepare-script.js';
 import { driverProblems, hookProblems } from '../install/probe.js';
 import { applySteps, type Step, topicsOf } from '../install/steps.js';
 import type { Repository } from '../repo/repository.js';
@@ -73,6 +74,7 @@ async function mend(repo: Repository): Promise<string[]> {
   const setup = await readGitSetup(repo);
   const steps = [...requiredSteps(repo, setup), ...optionalSteps(repo, setup)];
   steps.push(...(await planLefthookConfig(repo, setup)));
+  steps.push(...(await planCallAfterRewriter(repo, setup)));
   if (!setup.localOnly) steps.push(...(await diagnoseAgents(repo)).steps);
   await applySteps(steps);
   return topicsOf(steps);
