@@ -15,6 +15,8 @@ const OUR_LINE = ' -filter -ident ';
 const FOLDERS = ['', `${HANDOFF_FOLDER}/`];
 const SAMPLES = [`${EVENTS_FOLDER}/2026-01/batch.jsonl`, HISTORY_FILE, HANDOFF_FILE];
 
+const AS_GIT_MATCHES = { dot: true, posix: true, nonegate: true, nobrace: true, noextglob: true };
+
 interface Rule {
   folder: string;
   line: number;
@@ -44,9 +46,7 @@ export async function encryptionFindings(snapshot: Snapshot): Promise<Finding[]>
   const { default: picomatch } = await import('picomatch');
   function covers({ folder, pattern }: Rule, path: string): boolean {
     const glob = pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`;
-    return picomatch(folder + glob, { dot: true, posix: true, nonegate: true, nobrace: true })(
-      path,
-    );
+    return picomatch.isMatch(path, folder + glob, AS_GIT_MATCHES);
   }
   const deciding = SAMPLES.map((path) => rules.findLast((rule) => covers(rule, path)));
   const rule = deciding.find((each) => each && encrypts(each));

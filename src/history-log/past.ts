@@ -64,9 +64,8 @@ export class Past {
   ): Promise<Transition[]> {
     if (!parent) return [];
     const paths = packages.flatMap((folder) => sourcesOf(transition, folder));
-    return (await this.walk(horizon?.inSight ?? [parent], paths)).map(
-      (earlier) => earlier.transition,
-    );
+    const earlier = await this.walk(horizon?.inSight ?? [parent], paths);
+    return earlier.map((occurrence) => occurrence.transition);
   }
 
   /** What happened in all changes, from a proposal up to the commit `tip`. */
