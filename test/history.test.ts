@@ -632,6 +632,43 @@ describe('the history', {
 });
 
 describe('sync without --since', {
+  'invents no line for a squash whose branch is merged as well'(sandbox) {
+    const repo = sandbox.installed();
+    setPlan(repo, 'draft');
+    repo.commit();
+    repo.switch('--create', 'topic');
+    const steps = [
+      () => propose(repo, 'c'),
+      () => tick(repo, 'c', 1),
+      () => setPlan(repo, 'approved'),
+      () => setPlan(repo, 'done'),
+      () => repo.git('mv', 'openspec/changes/c', 'openspec/changes/d'),
+    ];
+    for (const step of steps) {
+      step();
+      repo.commit();
+    }
+    const lines = repo.outcomes();
+    repo.sh(
+      'git switch -q main; git merge -q --squash topic; git commit -qm squash; git merge --no-edit topic',
+    );
+    repo.cli('sync');
+    assert.deepEqual(repo.outcomes(), lines);
+  },
+
+  'brings back no line that was removed on purpose'(sandbox) {
+    const repo = sandbox.installed();
+    propose(repo, 'c');
+    repo.commit();
+    tick(repo, 'c', 1);
+    repo.withoutHooks.commit();
+    repo.cli('sync', '--commit');
+    repo.git('revert', '--no-edit', 'HEAD', 'HEAD^');
+    tick(repo, 'c', 2);
+    repo.withoutHooks.commit();
+    repo.cli('sync');
+    assert.deepEqual(repo.outcomes(), [created('c'), done('c', 2)]);
+  },
   'looks back to the install, whatever has changed .gitattributes since'(sandbox) {
     const repo = sandbox.installed();
     propose(repo, 'c');

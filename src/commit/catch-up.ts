@@ -5,7 +5,7 @@ import { readIfReadable, type Snapshot, type SnapshotPair } from '../core/snapsh
 import { plural, sameBytes } from '../core/text.js';
 import { handoffFinding } from '../handoff-file/staleness.js';
 import { isRenderedHere, refreshIfPossible, rescueEdits } from '../handoff-file/write.js';
-import { coverageOf } from '../history-log/coverage.js';
+import { missedAmong } from '../history-log/missed.js';
 import type { Occurrence } from '../history-log/occurrences.js';
 import { linesFor, logOccurrences } from '../history-log/write.js';
 import { parseLine } from '../history/line.js';
@@ -103,7 +103,7 @@ export async function nameMissed(
   const working = await workingSnapshot(repo);
   const lines = allLines(await readLog(working));
   const evidence = { lines, before: treeSnapshot(repo, start), after: working };
-  const { unlogged } = await coverageOf(repo, occurrences, evidence);
+  const { unlogged } = await missedAmong(repo, occurrences, evidence);
   if (unlogged.length === 0) return;
 
   const shown = await linesFor(unlogged.slice(0, TRANSITIONS_NAMED), options, repo.now);

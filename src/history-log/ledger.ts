@@ -158,7 +158,7 @@ export class Ledger {
     const { change } = need.own;
     const named = alike.filter((statement) => statement.change === change);
     const fitting = named.filter((statement) => fitsPackage(statement, need));
-    if (fitting.length === 0 || this.isPlanElsewhere(need)) return undefined;
+    if (fitting.length === 0 || this.isPlanElsewhere(occurrence, need)) return undefined;
 
     const { transition } = occurrence;
     const mayBeShared = transition.tag !== 'handoff-save' && fitting.some(namesNoPackage);
@@ -198,9 +198,10 @@ export class Ledger {
   }
 
   /** After `E02 approved → done` and `E02 done → approved`, the first line is history: a new step to done needs its own. */
-  private isPlanElsewhere(need: Need): boolean {
+  private isPlanElsewhere({ commit }: Occurrence, need: Need): boolean {
     const { entry, key } = need.own;
-    if (!entry) return false;
+    // A shallow clone cannot tell if a commit is older than the last line.
+    if (!entry || (commit && this.past.isShallow)) return false;
     const last = this.byEntry.get(entry)?.findLast((statement) => fitsPackage(statement, need));
     return last?.key !== key;
   }

@@ -7,7 +7,7 @@ import { allLines, readLog } from '../history/log.js';
 import { pathIn } from '../history/packages.js';
 import type { Transition } from '../history/transition.js';
 import { formerNameOf } from '../history/transitions.js';
-import type { Commit } from '../repo/commits.js';
+import { type Commit, shallowCommits } from '../repo/commits.js';
 import { readCommitsInSight } from '../repo/cut-off.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
@@ -55,6 +55,10 @@ export class Past {
   private readonly horizons = new Map<string, Promise<Horizon | undefined>>();
 
   constructor(private readonly repo: Repository) {}
+
+  get isShallow(): boolean {
+    return shallowCommits(this.repo).size > 0;
+  }
 
   /** The transitions, in any of `packages`, of the commits that touched the occurrence's change or file before it. */
   async transitionsBefore(

@@ -18,10 +18,10 @@ import type { AppendingRepository, LockedRepository } from '../repo/lock.js';
 import type { Repository } from '../repo/repository.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { maskSecrets } from '../secrets/scan.js';
-import { type Coverage, coverageOf } from './coverage.js';
+import type { Coverage } from './coverage.js';
 import { linesToFold } from './folding.js';
+import { missedAmong } from './missed.js';
 import type { Occurrence } from './occurrences.js';
-import { withoutUnseenMoves } from './unseen-moves.js';
 
 const OWN_IGNORE_FILE = `${HANDOFF_FOLDER}/.gitignore`;
 export const FRAGMENTS_README = `${FRAGMENTS_FOLDER}/README.md`;
@@ -124,8 +124,8 @@ export async function logOccurrences(
 ): Promise<number> {
   if (occurrences.length === 0) return 0;
   const lines = allLines(await readLog(working));
-  const coverage = await coverageOf(repo, occurrences, { lines, before, after: working });
-  const unlogged = await withoutUnseenMoves(repo, occurrences, coverage.unlogged);
+  const coverage = await missedAmong(repo, occurrences, { lines, before, after: working });
+  const { unlogged } = coverage;
   noteDoubts(repo, coverage);
   await writeLines(repo, working, await linesFor(unlogged, options, repo.now), options);
   return unlogged.length;

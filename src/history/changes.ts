@@ -106,7 +106,11 @@ class ChangeStory {
   private async lateTicks(earlier: ChangeFolder, change: ChangeFolder): Promise<Transition[]> {
     const ticks = await this.progress(withoutDate(change.name), earlier, change);
     if (ticks.length === 0) return [];
-    const open = (await this.reader.tasks(earlier)).filter(({ done }) => !done);
+    const openTasksOf = async (folder: ChangeFolder): Promise<Task[]> =>
+      (await this.reader.tasks(folder)).filter(({ done }) => !done);
+    const open = await openTasksOf(earlier);
+    const fewerOpen = open.length - (await openTasksOf(change)).length;
+    if (fewerOpen >= ticks.length) return ticks;
     return ticks.filter(
       (tick) =>
         'text' in tick &&
