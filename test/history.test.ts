@@ -656,6 +656,23 @@ describe('sync without --since', {
     assert.deepEqual(repo.outcomes(), lines);
   },
 
+  'finds nothing amiss where a name that a squash has renamed away is used again'(sandbox) {
+    const repo = sandbox.installed();
+    const proposeAndTick = () => {
+      propose(repo, 'c');
+      repo.commit();
+      tick(repo, 'c', 1);
+      repo.commit();
+    };
+    repo.switch('--create', 'topic');
+    proposeAndTick();
+    repo.sh('git mv openspec/changes/c openspec/changes/d; git commit -qm rename');
+    repo.sh('git switch -q main; git merge -q --squash topic; git commit -qm squash');
+    proposeAndTick();
+    repo.cli('sync');
+    assert.deepEqual(repo.outcomes(), [created('c'), done('c', 1), created('c'), done('c', 1)]);
+  },
+
   'brings back no line that was removed on purpose'(sandbox) {
     const repo = sandbox.installed();
     propose(repo, 'c');

@@ -85,6 +85,7 @@ export class Ledger {
   /** The ticks that would have found a line, had it not been taken as spent on a tick out of sight. */
   readonly inDoubt = new Set<Transition>();
   private readonly byKey = new Map<string, Statement[]>();
+  private readonly byChange = new Map<string, Statement[]>();
   private readonly byEntry = new Map<string, Statement[]>();
   /** By the commit's id. A replay ends before the commit, so it cannot see these. */
   private readonly usedByCommit = new Map<string | undefined, Set<Statement>>();
@@ -157,27 +158,38 @@ export class Ledger {
   ): Promise<Statement | undefined> {
     const { change } = need.own;
     const named = alike.filter((statement) => statement.change === change);
-    const fitting = named.filter((statement) => fitsPackage(statement, need));
-    if (fitting.length === 0 || this.isPlanElsewhere(occurrence, need)) return undefined;
+    const anyFits = named.some((statement) => fitsPackage(statement, need));
+    if (!anyFits || this.isPlanElsewhere(occurrence, need)) return undefined;
 
+    const found = await this.leftAfterPast(occurrence, need, named);
+    if (!found) return undefined;
+
+    const aboutChange = this.byChange.get(change ?? '') ?? [];
+    const former = await this.past.aboutFormerNamesake(occurrence, aboutChange);
+    const current = named.filter((statement) => !former.includes(statement));
+    if (former.length > 0) return this.leftAfterPast(occurrence, need, current);
+
+    const horizon = await this.horizonHidingTick(occurrence, need, named);
+    if (!horizon) return found;
+    const inSight = await this.leftAfterPast(occurrence, need, newerThan(horizon, named), horizon);
+    if (!inSight) this.inDoubt.add(occurrence.transition);
+    return inSight;
+  }
+
+  /** The one of `named` that the earlier transitions of the same change leave. */
+  private async leftAfterPast(
+    occurrence: Occurrence,
+    need: Need,
+    named: readonly Statement[],
+    horizon?: Horizon,
+  ): Promise<Statement | undefined> {
     const { transition } = occurrence;
-    const mayBeShared = transition.tag !== 'handoff-save' && fitting.some(namesNoPackage);
+    const mayBeShared = transition.tag !== 'handoff-save' && named.some(namesNoPackage);
     const otherPackages = mayBeShared ? await this.subjects.packages() : [];
     const packages = [...new Set([transition.package, ...otherPackages])];
-    const replay = async (
-      statements: Statement[],
-      horizon?: Horizon,
-    ): Promise<Statement | undefined> => {
-      const walked = await this.past.transitionsBefore(occurrence, packages, horizon);
-      const earlier = walked.filter((each) => changeOf(each) === change);
-      return leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, statements, need);
-    };
-    const found = await replay(named);
-    const horizon = found && (await this.horizonHidingTick(occurrence, need, named));
-    if (!horizon) return found;
-    const foundInSight = await replay(newerThan(horizon, named), horizon);
-    if (!foundInSight) this.inDoubt.add(transition);
-    return foundInSight;
+    const walked = await this.past.transitionsBefore(occurrence, packages, horizon);
+    const earlier = walked.filter((each) => changeOf(each) === need.own.change);
+    return leftAfter(transition.implied ? upToLastArchiving(earlier) : earlier, named, need);
   }
 
   /**
@@ -280,6 +292,7 @@ export class Ledger {
 
   private add(statement: Statement): void {
     addTo(this.byKey, statement.key, statement);
+    if (statement.change) addTo(this.byChange, statement.change, statement);
     if (statement.entry) addTo(this.byEntry, statement.entry, statement);
   }
 

@@ -5,12 +5,14 @@ import type { Snapshot } from '../core/snapshot.js';
 import { linesAddedBetween } from '../history/growth.js';
 import { allLines, readLog } from '../history/log.js';
 import { pathIn } from '../history/packages.js';
+import type { Statement } from '../history/statements.js';
 import type { Transition } from '../history/transition.js';
 import { formerNameOf } from '../history/transitions.js';
 import { type Commit, shallowCommits } from '../repo/commits.js';
 import { readCommitsInSight } from '../repo/cut-off.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot, type TreeMemo } from '../repo/tree.js';
+import { aboutFormerNamesake } from './former-names.js';
 import { apparentOccurrencesIn, type Occurrence, SNAPSHOT_FILES } from './occurrences.js';
 import { type Horizon, horizonOf } from './out-of-sight.js';
 
@@ -120,6 +122,13 @@ export class Past {
     return memoize(this.horizons, JSON.stringify([parent, paths]), () =>
       horizonOf(this.repo, parent, paths),
     );
+  }
+
+  aboutFormerNamesake(
+    occurrence: Occurrence,
+    statements: readonly Statement[],
+  ): Promise<Statement[]> {
+    return aboutFormerNamesake(this.repo, occurrence, statements);
   }
 
   /** The lines that came with the occurrence's own commit. */
