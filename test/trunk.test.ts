@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { HISTORY } from './support/checkout.ts';
-import { created, done, propose, tick } from './support/openspec.ts';
+import { created, done, propose, tick, untick } from './support/openspec.ts';
 import { describe } from './support/suite.ts';
 
 const { log } = await import('../dist/index.cjs');
@@ -50,6 +50,27 @@ describe('trunk mode', {
     });
     assert.deepEqual(counts, [1, 2, 2]);
   },
+  async 'a line on the trunk does not hide an equal one that waits in a fragment'(sandbox) {
+    const { repo } = team(sandbox);
+    const settings = { env: repo.env, now: () => new Date('2026-03-01T10:00:00Z') };
+    const pass = () => log(repo.folder, { tag: 'spec-verify', outcome: 'PASSED' }, settings);
+    propose(repo, 'c');
+    repo.commit();
+    repo.switch('--create', 'topic');
+    await pass();
+    tick(repo, 'c', 1);
+    repo.commit();
+    repo.sh('git switch -q main; git merge -q topic');
+    await pass();
+    for (const act of [untick, tick]) {
+      act(repo, 'c', 1);
+      repo.commit();
+    }
+    repo.cli('sync');
+    const expected = ['PASSED', 'PASSED', created('c'), done('c', 1), done('c', 1)];
+    assert.deepEqual(repo.outcomes().sort(), expected);
+  },
+
   'a staged line of an agent goes to one fragment, whatever has moved it there'(sandbox) {
     const { repo } = team(sandbox);
     repo.switch('--create', 'topic');

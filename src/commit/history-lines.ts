@@ -11,7 +11,7 @@ import {
   retractLines,
   unneededLines,
 } from '../history-log/pending-lines.js';
-import { appendToHistory, linesFor, noteDoubts } from '../history-log/write.js';
+import { appendToHistory, linesFor, noteDoubts, withUnfoldedTwins } from '../history-log/write.js';
 import { allLines, readLog } from '../history/log.js';
 import { indexSnapshot } from '../repo/git-index.js';
 import { rebaseState } from '../repo/head.js';
@@ -74,7 +74,8 @@ export async function logForCommit(
   const staged = await commit.index.read(HISTORY_FILE);
   // Where the working copy was deleted, it comes back whole and not as just the new lines.
   const hasWorkingCopy = (await commit.working.read(HISTORY_FILE)) !== undefined;
-  await appendToHistory(repo, hasWorkingCopy ? commit.working : commit.index, fresh);
+  const added = await withUnfoldedTwins(commit.index, fresh, commit.journal.options);
+  await appendToHistory(repo, hasWorkingCopy ? commit.working : commit.index, added);
   if (!staged && (await isIgnored(repo, HISTORY_FILE))) return new Map();
-  return new Map([[HISTORY_FILE, withLines(staged, [...unstaged, ...fresh])]]);
+  return new Map([[HISTORY_FILE, withLines(staged, [...unstaged, ...added])]]);
 }

@@ -6,7 +6,14 @@ import { FRAGMENTS_FOLDER, HANDOFF_FOLDER, HISTORY_FILE } from '../core/layout.j
 import type { Snapshot } from '../core/snapshot.js';
 import { hasNulBytes, NOT_UTF8, plural, withLines } from '../core/text.js';
 import { formatLine, linesOf, parseLine } from '../history/line.js';
-import { allLines, fragmentLines, fragmentPath, readLog, RUN_SUFFIX } from '../history/log.js';
+import {
+  allLines,
+  fragmentLines,
+  fragmentPath,
+  mainLines,
+  readLog,
+  RUN_SUFFIX,
+} from '../history/log.js';
 import { outcomeOf, type Transition } from '../history/transition.js';
 import type { Options } from '../journal/config.js';
 import { FRAGMENTS_GUIDE } from '../render/guides.js';
@@ -96,6 +103,15 @@ async function keepFragmentsVisible(
   if (missing.length > 0) await appendLines(repo, OWN_IGNORE_FILE, existing, missing);
 }
 
+/** Only trunk mode has fragments, so elsewhere the history need not be read for them. */
+export async function withUnfoldedTwins(
+  snapshot: Snapshot,
+  lines: readonly string[],
+  { trunk }: Options,
+): Promise<readonly string[]> {
+  return trunk ? mainLines(await readLog(snapshot), lines) : lines;
+}
+
 function tellsOfRun(line: string): boolean {
   const tag = parseLine(line)?.tag;
   return tag === 'spec-verify' || tag === 'spec-loop';
@@ -109,7 +125,8 @@ export async function writeLines(
   options: Options,
 ): Promise<void> {
   if (lines.length === 0) return;
-  if (!(await isOffTrunk(repo, options.trunk))) return appendToHistory(repo, working, lines);
+  if (!(await isOffTrunk(repo, options.trunk)))
+    return appendToHistory(repo, working, await withUnfoldedTwins(working, lines, options));
   const suffix = lines.every(tellsOfRun) ? RUN_SUFFIX : '';
   await writeFragment(repo, working, treeSnapshot(repo, 'HEAD'), lines, suffix);
 }

@@ -53,6 +53,12 @@ export function fragmentLines({ main, fragments }: Log, lines: readonly string[]
   return [...twinsInNoFragment, ...lines];
 }
 
+/** What HISTORY.md must get to add `lines`. An equal line that waits in a fragment would seem folded by them, so it goes along. */
+export function mainLines(log: Log, lines: readonly string[]): string[] {
+  const added = new Set(lines);
+  return [...unfoldedLines(log).filter((line) => added.has(line)), ...lines];
+}
+
 export function allLines(log: Log): string[] {
   return [...log.main, ...unfoldedLines(log)];
 }
