@@ -33,26 +33,30 @@ export async function readAndWarn(repo: Repository, snapshot: Snapshot): Promise
   return journal;
 }
 
-/** Git applies an autostash after these hooks, and would fail on a file that both had modified. */
-export async function mayWrite(repo: Repository, path: string): Promise<boolean> {
+/** The file in an autostash that changes it, and as it was before that. */
+async function autostashedEdit(
+  repo: Repository,
+  path: string,
+): Promise<Record<'stashed' | 'original', Buffer | undefined> | undefined> {
   for (const stash of autostashes(repo)) {
     const stashed = await readIfReadable(treeSnapshot(repo, stash), path);
     const original = await readIfReadable(treeSnapshot(repo, `${stash}^1`), path);
-    if (!sameBytes(stashed, original)) return false;
+    if (!sameBytes(stashed, original)) return { stashed, original };
   }
-  return !repo.isReadOnly;
+  return undefined;
+}
+
+/** Git applies an autostash after these hooks, and would fail on a file that both had modified. */
+export async function mayWrite(repo: Repository, path: string): Promise<boolean> {
+  return !repo.isReadOnly && !(await autostashedEdit(repo, path));
 }
 
 /** When git applies an autostash, the driver will save a hand edit and render over it. But git hides what it says then. */
 export async function rescueAutostashedEdits(repo: Repository, merged: Snapshot): Promise<void> {
-  for (const stash of repo.isReadOnly ? [] : autostashes(repo)) {
-    const stashed = await readIfReadable(treeSnapshot(repo, stash), HANDOFF_FILE);
-    if (!stashed) continue;
-    const original = await readIfReadable(treeSnapshot(repo, `${stash}^1`), HANDOFF_FILE);
-    const incoming = await readIfReadable(merged, HANDOFF_FILE);
-    if (!sameBytes(stashed, original) && !sameBytes(incoming, original))
-      await rescueEdits(repo, stashed);
-  }
+  const edit = repo.isReadOnly ? undefined : await autostashedEdit(repo, HANDOFF_FILE);
+  if (!edit) return;
+  const incoming = await readIfReadable(merged, HANDOFF_FILE);
+  if (!sameBytes(incoming, edit.original)) await rescueEdits(repo, edit.stashed);
 }
 
 /** Regenerates the working copy if the HANDOFF.md of `committed` is not the render of its journal. */

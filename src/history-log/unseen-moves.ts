@@ -7,6 +7,7 @@ import { parseLine, withoutEscapes } from '../history/line.js';
 import { allLines, readLog } from '../history/log.js';
 import { pathIn } from '../history/packages.js';
 import { changeOf, outcomeOf, type Transition } from '../history/transition.js';
+import { cutOffCommits } from '../repo/cut-off.js';
 import type { Repository } from '../repo/repository.js';
 import { pastSnapshot } from '../repo/tree.js';
 import type { Occurrence } from './occurrences.js';
@@ -37,6 +38,7 @@ export async function withoutUnseenMoves(
   occurrences: readonly Occurrence[],
   unlogged: readonly Transition[],
 ): Promise<Transition[]> {
+  if ((await cutOffCommits(repo)).size === 0) return [...unlogged];
   const left = new Set(unlogged);
   for (const { transition: proposal, parent, commit } of occurrences) {
     if (proposal.tag !== 'openspec-propose' || !left.has(proposal) || !parent) continue;

@@ -33,6 +33,19 @@ export interface Copy {
   wholeFile?: Buffer | undefined;
 }
 
+/** Those of the `archived` entries that have one of the ids and are not in the journal, each once. */
+export async function archivedEventsLacking(
+  repo: Repository,
+  working: Snapshot,
+  archived: readonly Entry[],
+  ids: ReadonlySet<string>,
+): Promise<Copy['events']> {
+  const lacking = new Map(archived.filter(({ id }) => ids.has(id)).map((each) => [each.id, each]));
+  for (const { id } of await entriesWithIds(repo, working, EVENTS_FOLDER, ids)) lacking.delete(id);
+  const lines = await storedLines(working, [...lacking.values()]);
+  return [...lines].map(([entry, text]) => ({ entry, text }));
+}
+
 /** A target brings its whole chain, or what was closed in the archive would read as open again. */
 export async function copiesFromArchive(
   repo: Repository,
@@ -42,14 +55,7 @@ export async function copiesFromArchive(
   if ((await entriesWithIds(repo, working, ARCHIVE_FOLDER, wanted)).length === 0) return [];
   const archived = await entriesUnder(repo, working, ARCHIVE_FOLDER);
   const chain = withChains(applyReferences(archived).entries, wanted);
-  for (const { id } of await entriesWithIds(repo, working, EVENTS_FOLDER, chain)) chain.delete(id);
-  const distinct = new Map(
-    archived.filter(({ id }) => chain.has(id)).map((entry) => [entry.id, entry]),
-  );
-  const events = [...(await storedLines(working, [...distinct.values()]))].map(([entry, text]) => ({
-    entry,
-    text,
-  }));
+  const events = await archivedEventsLacking(repo, working, archived, chain);
   const byPath = groupBy(events, ({ text }) => batchPathOf(eventValueOf(text) as JournalEvent));
   return [...byPath].map(([path, inFile]) => ({ path, events: inFile, source: 'the archive' }));
 }

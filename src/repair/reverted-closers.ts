@@ -10,7 +10,12 @@ import { type Entry, oldestFirst, targetOf } from '../journal/entry.js';
 import { applyReferences } from '../journal/references.js';
 import { LISTS, reduceState, refsOf } from '../journal/state.js';
 import { monthOf } from '../journal/timestamp.js';
-import { copiesFromArchive, type Copy, writeCopies } from '../recording/copy-in.js';
+import {
+  archivedEventsLacking,
+  copiesFromArchive,
+  type Copy,
+  writeCopies,
+} from '../recording/copy-in.js';
 import { isMerging, isReplaying } from '../repo/head.js';
 import type { LockedRepository } from '../repo/lock.js';
 import { isPartialClone } from '../repo/partial-clone.js';
@@ -20,7 +25,6 @@ import { hasRevert } from '../repo/reverts.js';
 import { treeSnapshot } from '../repo/tree.js';
 import { workingSnapshot } from '../repo/working-tree.js';
 import { entriesUnder, entriesWithIds } from '../store/lookup.js';
-import { storedLines } from '../store/stored-lines.js';
 import { hasArchive, isReopened, REOPENED_PREFIX } from './archived-closers.js';
 
 function shownRefs(entries: readonly Entry[]): string[] {
@@ -46,12 +50,9 @@ async function copiesToReopen(
   reverted: ReadonlySet<string>,
 ): Promise<Copy[]> {
   const ids = reopenedWithout(archived, reverted);
-  for (const { id } of await entriesWithIds(repo, working, EVENTS_FOLDER, ids)) ids.delete(id);
-  const distinct = new Map(archived.filter(({ id }) => ids.has(id)).map((each) => [each.id, each]));
-  const entries = [...distinct.values()].sort(oldestFirst);
-  const lines = await storedLines(working, entries);
-  return [...groupBy(entries, ({ time }) => monthOf(time))].map(([month, inMonth]) => {
-    const events = inMonth.map((entry) => ({ entry, text: lines.get(entry) ?? '' }));
+  const lacking = await archivedEventsLacking(repo, working, archived, ids);
+  lacking.sort((a, b) => oldestFirst(a.entry, b.entry));
+  return [...groupBy(lacking, ({ entry }) => monthOf(entry.time))].map(([month, events]) => {
     const name = REOPENED_PREFIX + hashOf(events.map(({ text }) => text).join('\n'), 12);
     const path = `${EVENTS_FOLDER}/${month}/${name}.jsonl`;
     return { path, events, source: 'the archive, since what closed it was reverted' };
